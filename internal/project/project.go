@@ -1,0 +1,105 @@
+// Package project finds the project that a folder belongs to. It reads git's
+// files itself, because starting git would cost a prompt several milliseconds.
+package project
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// Project is a git repository, or outside git one folder. All paths are
+// absolute, with symlinks resolved.
+type Project struct {
+	// Cwd is the folder that was asked about.
+	Cwd string
+	// Root is the top of the worktree.
+	Root string
+	// Main is the main checkout, which linked worktrees share.
+	Main string
+	// GitDir is the worktree's own git folder, or empty outside git.
+	GitDir string
+}
+
+// Find returns the project of dir. An empty dir is the working directory.
+func Find(dir string) Project {
+	cwd := resolve(dir)
+	for root := cwd; ; root = filepath.Dir(root) {
+		if p, ok := at(root); ok {
+			p.Cwd = cwd
+			return p
+		}
+		if root == filepath.Dir(root) {
+			return Project{Cwd: cwd, Root: cwd, Main: cwd}
+		}
+	}
+}
+
+// Branch returns the checked-out branch, or nothing on a detached HEAD.
+func (p Project) Branch() string {
+	if p.GitDir == "" {
+		return ""
+	}
+	if branch, ok := strings.CutPrefix(pointer(p.GitDir, "HEAD"), "ref: refs/heads/"); ok {
+		return strings.ToValidUTF8(branch, "")
+	}
+	return ""
+}
+
+func at(root string) (Project, bool) {
+	dotGit := filepath.Join(root, ".git")
+	info, err := os.Stat(dotGit)
+	if err != nil {
+		return Project{}, false
+	}
+	p := Project{Root: root, Main: root, GitDir: dotGit}
+	if info.IsDir() {
+		return p, true
+	}
+	target, ok := strings.CutPrefix(pointer(root, ".git"), "gitdir: ")
+	if !ok {
+		return Project{}, false
+	}
+	p.GitDir = from(root, target)
+	// A real worktree is pointed back to. Without this check, an unpacked archive
+	// could claim another project's memory.
+	common := pointer(p.GitDir, "commondir")
+	if common != "" && from(p.GitDir, pointer(p.GitDir, "gitdir")) == dotGit {
+		p.Main = from(p.GitDir, common)
+		if filepath.Base(p.Main) == ".git" {
+			p.Main = filepath.Dir(p.Main)
+		}
+	}
+	return p, true
+}
+
+// pointer reads one of git's one-line files, without blocking on a FIFO.
+func pointer(dir, name string) string {
+	f, err := os.OpenFile(filepath.Join(dir, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	data, _ := io.ReadAll(io.LimitReader(f, 4096))
+	return strings.TrimSpace(string(data))
+}
+
+func from(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return resolve(path)
+}
+
+func resolve(path string) string {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "/" // the working directory was deleted
+	}
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		return resolved
+	}
+	return abs
+}

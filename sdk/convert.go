@@ -1,0 +1,104 @@
+package sdk
+
+import (
+	"strings"
+	"time"
+
+	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+// Byte limits that keep a reply under the host's cap however long an author's
+// strings are.
+const (
+	maxText = 512
+	maxPath = 4096
+)
+
+// wireText makes s fit for a protobuf string: one bad byte fails a whole reply.
+func wireText(s string, limit int) string {
+	if len(s) > limit {
+		return strings.ToValidUTF8(s[:limit], "")
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
+}
+
+func wireTexts(list []string, limit int) []string {
+	return each(list, func(s string) string { return wireText(s, limit) })
+}
+
+func each[A, B any](list []A, convert func(A) B) []B {
+	var out []B
+	for _, a := range list {
+		out = append(out, convert(a))
+	}
+	return out
+}
+
+func scopeFromWire(s *pb.Scope) Scope {
+	return Scope{
+		Cwd: s.GetCwd(), Root: s.GetRoot(), MainRoot: s.GetMainRoot(), CacheDir: s.GetCacheDir(),
+		Settings: []byte(s.GetSettingsJson()), HostCommand: s.GetHostCommand(),
+		Client: s.GetClient(), HostVersion: s.GetHostVersion(),
+		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(),
+	}
+}
+
+func queryFromWire(q *pb.QueryRequest) Query {
+	return Query{
+		Scope: scopeFromWire(q.GetScope()), Mode: Mode(q.GetMode()),
+		Event: q.GetEvent(), Tool: q.GetTool(), Text: q.GetText(),
+		Terms: each(q.GetTerms(), func(t *pb.Term) text.Term {
+			return text.Term{Text: t.GetText(), Stem: t.GetStem(), Weight: t.GetWeight(), Position: int(t.GetPosition())}
+		}),
+		Links: each(q.GetLinks(), func(l *pb.Link) text.Link {
+			return text.Link{Text: l.GetText(), Canonical: l.GetCanonical()}
+		}),
+		Branch: q.GetBranch(), Limit: int(q.GetLimit()), Explain: q.GetExplain(), SessionID: q.GetSessionId(),
+	}
+}
+
+func aboutToWire(p Probe) *pb.About {
+	return &pb.About{
+		Name: p.Name, Description: wireText(p.Description, maxText), Version: wireText(p.Version, maxText),
+		Modes:    each(p.Modes, func(m Mode) pb.Mode { return pb.Mode(m) }),
+		Resident: !p.OneShot, Env: p.Env, Settings: p.Settings, OptIn: p.OptIn,
+	}
+}
+
+func layerToWire(l Layer) *pb.Layer {
+	return &pb.Layer{
+		Present: l.Present, Reason: wireText(l.Reason, maxText),
+		Watch: wireTexts(l.Watch, maxPath), TtlSeconds: uint32(max(0, l.TTL/time.Second)),
+		Store: &pb.Store{
+			Tools: wireTexts(l.Store.Tools, maxText), Paths: wireTexts(l.Store.Paths, maxPath),
+			How: wireText(l.Store.How, maxText),
+		},
+	}
+}
+
+func healthToWire(h Health) *pb.TestQueryResponse {
+	return &pb.TestQueryResponse{
+		Items: int64(h.Items), Pending: int64(h.Pending),
+		Diagnostics: each(h.Problems, func(p Problem) *pb.Diagnostic {
+			severity := pb.Severity_SEVERITY_ERROR
+			if p.Warning {
+				severity = pb.Severity_SEVERITY_WARNING
+			}
+			return &pb.Diagnostic{Severity: severity, Summary: wireText(p.Summary, maxPath), Fix: wireText(p.Fix, maxPath)}
+		}),
+	}
+}
+
+func crumbToWire(c Crumb) *pb.Crumb {
+	out := &pb.Crumb{
+		Key: wireText(c.Key, maxPath), Title: wireText(c.Title, maxText), Location: wireText(c.Location, maxPath),
+		Line: uint32(max(0, c.Line)), Section: wireText(c.Section, maxText), Labels: wireTexts(c.Labels, maxText),
+		Author: wireText(c.Author, maxText), Score: c.Score, Link: wireText(c.Link, maxPath),
+		Excerpt: wireText(c.Excerpt, maxText), Explanation: wireText(c.Explanation, maxText),
+	}
+	if !c.Time.IsZero() {
+		out.TimeUnix = c.Time.Unix()
+	}
+	return out
+}

@@ -1,0 +1,68 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+)
+
+// Probe describes one memory layer. Only Name and Query are required.
+type Probe struct {
+	// Name is lower-case letters, digits, "-" and "_", at most 40 of them.
+	Name string
+	// Description names the layer in one line.
+	Description string
+	// Version is the probe's own version.
+	Version string
+	// Modes lists the kinds of query that Query answers. The default is Search.
+	Modes []Mode
+	// Env lists the environment variables that the probe reads. The host
+	// replaces a running probe when one of them changes.
+	Env []string
+	// Settings lists the probe's own keys in config.toml. See [Scope.Decode].
+	Settings []string
+	// OptIn keeps a probe that ships beside the host off until it is enabled.
+	OptIn bool
+	// OneShot starts a new process for each event, where by default one stays.
+	OneShot bool
+
+	// Detect says cheaply whether the layer exists here. By default it does.
+	Detect func(context.Context, Scope) (Layer, error)
+	// TestQuery does one real, cheap read. The default runs a sample Query.
+	TestQuery func(context.Context, Check) (Health, error)
+	// Query finds crumbs. The SDK sorts them by score and cuts them to the limit.
+	Query func(context.Context, Query) (Result, error)
+	// Breadcrumb gives the command that searches further, with the literal text
+	// <query> in it. The default is `brainspike search` for this probe.
+	Breadcrumb func(context.Context, Scope) (string, error)
+}
+
+// ErrUnavailable, wrapped in the error that a probe returns, says that the
+// layer's server is down or refuses us. The host rests the probe at once, so
+// the next prompts do not wait for it.
+var ErrUnavailable = errors.New("unavailable")
+
+// Check asks for a layer's health.
+type Check struct {
+	Scope
+	// Warm also asks to start or continue building the index. Return within a
+	// fraction of a second: the host asks again while Health.Pending is above 0.
+	Warm bool
+}
+
+// Health is the answer to a Check.
+type Health struct {
+	// Items is how many items can be searched now.
+	Items int
+	// Pending is how many more wait to be indexed.
+	Pending int
+	// Problems are shown by `brainspike install` and `brainspike doctor`.
+	Problems []Problem
+}
+
+// Problem is something wrong with a layer, and the way out.
+type Problem struct {
+	// Warning is true if the layer works in spite of it.
+	Warning bool
+	Summary string
+	Fix     string
+}

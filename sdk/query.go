@@ -1,0 +1,101 @@
+package sdk
+
+import (
+	"time"
+
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+// Mode is the kind of question that a Query asks.
+type Mode int
+
+const (
+	// Search is ranked search for the terms, and exact look-up of the links.
+	Search Mode = iota + 1
+	// Literal asks for every place that holds the links or, with no links, the
+	// text itself in any letter case. It serves `brainspike seen`.
+	Literal
+	// Brief asks for the best for this project at the start of a conversation.
+	// The terms, if any, come from the branch and the latest commits. Leave out
+	// what the client is given at the start anyway.
+	Brief
+)
+
+// Query is one question to a probe.
+type Query struct {
+	Scope
+	Mode Mode
+	// Event is "prompt", "tool", "start", or empty on the command line.
+	Event string
+	// Tool is the tool's name, for a tool event.
+	Tool string
+	// Text is the prompt or the tool's search words, at most 32 KiB. Never send
+	// it off the machine: send Terms.
+	Text  string
+	Terms []text.Term
+	Links []text.Link
+	// Branch is the checked-out git branch, if any.
+	Branch string
+	// Limit is the most crumbs that the host takes.
+	Limit int
+	// Explain asks for each crumb's Excerpt and Explanation.
+	Explain bool
+	// SessionID names the running conversation, if any.
+	SessionID string
+}
+
+// Score says how well an item answers the query, on the scale that all layers
+// share: see [text.Score].
+func (q Query) Score(title string, body ...string) float64 {
+	return text.Score(q.Terms, title, body...)
+}
+
+// Result is a probe's answer.
+type Result struct {
+	Crumbs []Crumb
+	// Total is how many crumbs there were before the limit. The default is
+	// the number in Crumbs.
+	Total int
+	// Partial says that the index is still being built.
+	Partial bool
+}
+
+// Add appends a crumb with its score, unless the score is 0.
+func (r *Result) Add(c Crumb, score float64) {
+	if score > 0 {
+		c.Score = &score
+		r.Crumbs = append(r.Crumbs, c)
+	}
+}
+
+// Crumb points to one memory. It never holds the memory's contents.
+type Crumb struct {
+	// Key names the item within its layer, the same for every query and after
+	// edits. The default is the Location or, with none, the Title.
+	Key string
+	// Title is one line of plain text.
+	Title string
+	// Location is an absolute path, a URL or an id. The host shows one crumb for
+	// each location.
+	Location string
+	// Line counts from 1.
+	Line int
+	// Section is the heading above Line.
+	Section string
+	// Labels are short facts to show, such as another project's name.
+	Labels []string
+	// Author is who wrote or saw it, if not the user.
+	Author string
+	// Time, if set, is shown as a date.
+	Time time.Time
+	// Score runs from 0 to 1: see [Query.Score]. Crumbs with none keep their
+	// order and are never dropped as weak.
+	Score *float64
+	// Link is the query's canonical link that the item holds. Such a crumb goes
+	// into the recall line, and needs no score.
+	Link string
+	// Excerpt, the matching line, and Explanation, how the score came about, are
+	// for people. They never reach the agent.
+	Excerpt     string
+	Explanation string
+}

@@ -1,0 +1,100 @@
+package sdk
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Scope says where a request comes from.
+type Scope struct {
+	// Cwd is the event's working directory: absolute, with symlinks resolved.
+	Cwd string
+	// Root is the top of the git worktree that holds Cwd, or Cwd outside git.
+	Root string
+	// MainRoot is the main checkout. It differs from Root in a linked worktree.
+	MainRoot string
+	// CacheDir is a private folder for rebuildable files. It may not exist yet,
+	// and is empty when the user has no cache folder.
+	CacheDir string
+	// Settings is the probe's own keys from config.toml, as a JSON object.
+	Settings json.RawMessage
+	// HostCommand is the quoted shell word that runs brainspike.
+	HostCommand string
+	// Client is the agent that sent the event, such as "claude". It is empty on
+	// the command line.
+	Client string
+	// HostVersion is brainspike's version.
+	HostVersion string
+	// Isolate and ExcludeProjects limit what other projects may contribute.
+	// See [Scope.AllowsOther].
+	Isolate         bool
+	ExcludeProjects []string
+}
+
+// Decode fills v from the probe's settings, as [json.Unmarshal] does. Keys that
+// the user did not set leave v as it was.
+func (s Scope) Decode(v any) error {
+	if len(s.Settings) == 0 {
+		return nil
+	}
+	err := json.Unmarshal(s.Settings, v)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("config.toml: %q must be of type %s, not %s", mistyped.Field, mistyped.Type, mistyped.Value)
+	}
+	return err
+}
+
+// AllowsOther reports whether the user accepts crumbs from the project of that
+// name, which is not the current one. Letter case is ignored.
+func (s Scope) AllowsOther(project string) bool {
+	return !s.Isolate && !slices.ContainsFunc(s.ExcludeProjects, func(pattern string) bool {
+		excluded, _ := path.Match(strings.ToLower(pattern), strings.ToLower(project)) // the host rejects bad patterns
+		return excluded
+	})
+}
+
+// Layer says whether a probe has anything to search in one scope. The host
+// keeps the answer until a path in Watch changes or TTL ends. With neither, it
+// starts the probe and asks on every event.
+type Layer struct {
+	Present bool
+	// Reason says where the layer was found, or why it was not.
+	Reason string
+	// Watch holds absolute paths whose creation, change or removal would alter
+	// the answer. A folder changes when an entry is added to it or removed.
+	Watch []string
+	// TTL is how long the answer holds, in whole seconds.
+	TTL time.Duration
+	// Store says how the agent saves to this layer, if it can.
+	Store Store
+}
+
+// Store lets the host tell whether a conversation saved a memory.
+type Store struct {
+	// Tools holds glob patterns for the names of tools that save here.
+	Tools []string
+	// Paths holds absolute folders: writing a file below one saves here.
+	Paths []string
+	// How says in a few words where or how to save.
+	How string
+}
+
+// FileLayer is Detect for a layer that is one file or folder.
+func FileLayer(name string) (Layer, error) {
+	_, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return Layer{Reason: "no " + name, Watch: []string{name}}, nil
+	}
+	if err != nil {
+		return Layer{}, err
+	}
+	return Layer{Present: true, Reason: name, Watch: []string{name}}, nil
+}
