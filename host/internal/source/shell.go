@@ -1,0 +1,71 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/brainspike/brainspike/internal/wire"
+)
+
+const maxScript = 1 << 20
+
+// The patterns in this file are compiled on use: a package variable would cost
+// every prompt.
+
+func defines(script []byte, function string) bool {
+	return regexp.MustCompile(`(?m)(?:^\x{FEFF}?|[;&])[ \t]*(?:function[ \t]+` + function + `\b|` + function + `[ \t]*\([ \t]*\))`).Match(script)
+}
+
+func isShellProbe(script []byte) bool {
+	if bytes.HasPrefix(script, []byte("#!")) && !regexp.MustCompile(`^#!.*\b[a-z]*sh\b`).Match(script) {
+		return false
+	}
+	return defines(script, "probe_(?:detect|test_query|query|breadcrumb)")
+}
+
+func prepareShell(ctx context.Context, path string, script []byte, workDir string) (Prepared, error) {
+	if len(script) > maxScript {
+		return Prepared{}, errors.New("a shell probe may be at most 1 MiB")
+	}
+	base := filepath.Base(path)
+	if err := wire.CheckName(strings.TrimSuffix(base, ".sh")); err != nil {
+		return Prepared{}, fmt.Errorf("a shell probe is named after its file, so rename the file: %w", err)
+	}
+	// Bash takes a byte order mark and carriage returns for parts of commands.
+	clean := bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	if len(clean) != len(script) {
+		path = filepath.Join(workDir, base)
+		if err := os.WriteFile(path, clean, 0o600); err != nil {
+			return Prepared{}, err
+		}
+	}
+	if err := checkSyntax(ctx, path); err != nil {
+		return Prepared{}, err
+	}
+	if !defines(clean, "probe_query") {
+		return Prepared{}, errors.New("a shell probe must define the function probe_query")
+	}
+	return Prepared{Kind: Shell, File: path}, nil
+}
+
+func checkSyntax(ctx context.Context, path string) error {
+	// -n runs nothing, not even the shopt with which a file may turn extglob on.
+	out, err := exec.CommandContext(ctx, "bash", "-O", "extglob", "-n", path).CombinedOutput()
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New("shell probes need `bash` on PATH")
+	}
+	if err == nil {
+		return nil
+	}
+	if len(out) == 0 {
+		return fmt.Errorf("bash -n: %w", err)
+	}
+	return errors.New(strings.ReplaceAll(strings.TrimSpace(string(out)), path+": ", ""))
+}
