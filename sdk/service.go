@@ -59,7 +59,7 @@ func call[In, Out any](ctx context.Context, fn func(context.Context, In) (Out, e
 func statusOf(err error) error {
 	code := codes.Unknown
 	if errors.Is(err, ErrUnavailable) {
-		code = codes.Unavailable
+		code = codes.FailedPrecondition
 	}
 	return status.Error(code, wireText(err.Error(), maxPath))
 }

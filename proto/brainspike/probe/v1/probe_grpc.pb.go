@@ -42,8 +42,9 @@ const (
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
 // ProbeService answers for one memory layer. Calls may overlap. The status
-// UNAVAILABLE says that the layer's server is down: the host then rests the
-// probe at once, in every project.
+// FAILED_PRECONDITION says that the layer's server is down or refuses us: the
+// host then rests the probe at once, in every project. UNAVAILABLE is gRPC's
+// own word for a lost connection, and counts as a crash.
 type ProbeServiceClient interface {
 	// Detect describes the probe and says whether its layer exists in a scope.
 	Detect(ctx context.Context, in *DetectRequest, opts ...grpc.CallOption) (*DetectResponse, error)
@@ -108,8 +109,9 @@ func (c *probeServiceClient) Breadcrumb(ctx context.Context, in *BreadcrumbReque
 // for forward compatibility.
 //
 // ProbeService answers for one memory layer. Calls may overlap. The status
-// UNAVAILABLE says that the layer's server is down: the host then rests the
-// probe at once, in every project.
+// FAILED_PRECONDITION says that the layer's server is down or refuses us: the
+// host then rests the probe at once, in every project. UNAVAILABLE is gRPC's
+// own word for a lost connection, and counts as a crash.
 type ProbeServiceServer interface {
 	// Detect describes the probe and says whether its layer exists in a scope.
 	Detect(context.Context, *DetectRequest) (*DetectResponse, error)

@@ -1,0 +1,124 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/go-plugin/runner"
+
+	"github.com/brainspike/brainspike/internal/wire"
+)
+
+// patience is how long a resident that is outdated, unreachable or asked to
+// stop may keep its seat.
+const patience = 300 * time.Millisecond
+
+// reach attaches to the probe's resident, or starts it. Where there can be no
+// resident, or another host is slow to bring it up, it starts a probe for this
+// event alone.
+func reach(ctx context.Context, spec Spec) (*Conn, error) {
+	if seatDir() == "" {
+		return start(ctx, spec, nil)
+	}
+	seat := seatOf(spec.Name)
+	deadline, _ := ctx.Deadline()
+	giveUp := time.Now().Add(time.Until(deadline) / 2)
+	firstSeen := map[string]time.Time{}
+	for pause := time.Millisecond; time.Now().Before(giveUp); pause = min(2*pause, 20*time.Millisecond) {
+		if record := seat.read(); record.Socket != "" {
+			if firstSeen[record.Socket].IsZero() {
+				firstSeen[record.Socket] = time.Now()
+			}
+			stuck := time.Since(firstSeen[record.Socket]) > patience
+			socket, err := dial(record.Socket)
+			switch {
+			case err != nil && stuck:
+				return start(ctx, spec, nil) // it will notice that its socket is gone
+			case err != nil:
+			case record.Identity == spec.Identity && record.Protocol == wire.Handshake.ProtocolVersion && record.EnvHash == wire.EnvHash(record.Env):
+				return reattach(ctx, spec, socket)
+			case stuck:
+				socket.signal(syscall.SIGKILL)
+				_ = socket.Close()
+			default:
+				socket.signal(syscall.SIGTERM)
+				_ = socket.Close()
+			}
+		}
+		if err := seat.take(spec); err == nil {
+			defer seat.lock.Close()
+			return start(ctx, spec, seat)
+		} else if !errors.Is(err, errTaken) {
+			break
+		}
+		time.Sleep(pause)
+	}
+	return start(ctx, spec, nil)
+}
+
+func reattach(ctx context.Context, spec Spec, socket *socket) (*Conn, error) {
+	c := newConn(spec)
+	c.socket, c.resident = socket, true
+	config := c.clientConfig()
+	config.Reattach = &plugin.ReattachConfig{
+		Protocol:        plugin.ProtocolGRPC,
+		ProtocolVersion: int(wire.Handshake.ProtocolVersion),
+		Addr:            socket.RemoteAddr(),
+		ReattachFunc:    func() (runner.AttachedRunner, error) { return attached{c}, nil },
+	}
+	return c, c.open(ctx, plugin.NewClient(config))
+}
+
+// Stop ends the named probe's resident, and reports whether there was one.
+func Stop(name string) bool {
+	if seatDir() == "" {
+		return false
+	}
+	seat := seatOf(name)
+	record := seat.read()
+	if record.Socket == "" {
+		return false
+	}
+	socket, err := dial(record.Socket)
+	if err == nil {
+		defer socket.Close()
+		for _, sig := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+			socket.signal(sig)
+			// The connection ends when the process does.
+			_ = socket.SetReadDeadline(time.Now().Add(patience))
+			if _, err := io.Copy(io.Discard, socket); !errors.Is(err, os.ErrDeadlineExceeded) {
+				break
+			}
+		}
+	}
+	if seat.take(Spec{}) == nil {
+		_ = seat.lock.Close()
+	}
+	return err == nil
+}
+
+// StopAll ends every resident of this user, and returns how many there were.
+func StopAll() int {
+	entries, _ := os.ReadDir(seatDir())
+	var stopped atomic.Int32
+	var wg sync.WaitGroup
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
+			wg.Go(func() {
+				if Stop(name) {
+					stopped.Add(1)
+				}
+			})
+		}
+	}
+	wg.Wait()
+	return int(stopped.Load())
+}
