@@ -1,23 +1,22 @@
 package text
 
+import (
+	"github.com/brainspike/brainspike/internal/score"
+)
+
 // Score says how well an item with this title and body answers the terms, from
-// 0 to 1. From 0.5 an item is worth showing by itself.
+// 0 to 1. From 0.5 an item is worth showing by itself, and from 0.2 beside a
+// better one. The built-in probes use the same function, and add what they know
+// of how common each term is in their layer.
 func Score(terms []Term, title string, body ...string) float64 {
-	has := map[string]bool{}
-	for _, s := range append([]string{title}, body...) {
-		for _, t := range Terms(s) {
-			has[t.Stem] = true
-		}
+	var item score.Encoder
+	item.Field(score.Title, title)
+	for _, text := range body {
+		item.Body(1, text)
 	}
-	var found, all float64
-	for _, t := range terms {
-		all += t.Weight
-		if has[t.Stem] {
-			found += t.Weight
-		}
+	query := make([]score.Term, len(terms))
+	for i, t := range terms {
+		query[i] = score.Term(t)
 	}
-	if found == 0 {
-		return 0
-	}
-	return found / all
+	return score.New(query, score.Corpus{}).Rate(item.Take()).Score
 }

@@ -1,0 +1,92 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// script is a writing system whose words cannot be told apart by spaces.
+type script uint8
+
+const (
+	none script = iota
+	han
+	hiragana
+	katakana
+	hangul
+	southeastAsian
+)
+
+func scriptOf(r rune) script {
+	switch {
+	case r < 0xE00:
+		return none
+	case 0x4E00 <= r && r <= 0x9FFF, unicode.Is(unicode.Han, r):
+		return han
+	case unicode.Is(unicode.Hiragana, r):
+		return hiragana
+	case r == 'ー', unicode.Is(unicode.Katakana, r):
+		return katakana
+	case unicode.Is(unicode.Hangul, r):
+		return hangul
+	case unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+		return southeastAsian
+	}
+	return none
+}
+
+// grams emits the run of one script that s starts with as overlapping pairs of
+// characters, and returns its length. Hiragana is nearly all grammar, and gives
+// nothing.
+func grams(s string, emit func(Token)) int {
+	first, _ := utf8.DecodeRuneInString(s)
+	kind := scriptOf(first)
+	end := strings.IndexFunc(s, func(r rune) bool { return scriptOf(r) != kind })
+	if end < 0 {
+		end = len(s)
+	}
+	switch run := s[:end]; kind {
+	case hiragana:
+	case han:
+		for piece := range strings.FieldsFuncSeq(run, func(r rune) bool { return strings.ContainsRune(hanParticles, r) }) {
+			pairs(piece, emit)
+		}
+	case hangul:
+		pairs(withoutEnding(run), emit)
+	default:
+		pairs(run, emit)
+	}
+	return end
+}
+
+func pairs(run string, emit func(Token)) {
+	before := -1
+	for i, r := range run {
+		end := i + utf8.RuneLen(r)
+		if before >= 0 || end == len(run) {
+			gram := run[max(before, 0):end]
+			emit(token(gram, gram, Gram))
+		}
+		before = i
+	}
+}
+
+// withoutEnding drops a Korean word's particle or verb ending. A particle that
+// stands alone, as it does after a Latin word, leaves nothing.
+func withoutEnding(word string) string {
+	for ending := range strings.FieldsSeq(koreanEndings) {
+		if rest, ok := strings.CutSuffix(word, ending); ok && (utf8.RuneCountInString(rest) != 1 || strings.Contains("을를은는", ending)) {
+			return rest
+		}
+	}
+	return word
+}
+
+// hanParticles are Chinese pronouns and particles, which join no word.
+const hanParticles = "的吗嗎呢吧啊呀哦嗯么麼们們这這那哪你您我他她它是很也把请請什怎"
+
+// koreanEndings has the longer of two endings first.
+const koreanEndings = `해주세요 했습니까 했습니다 하겠습니다 합니까 합니다 됩니다 입니까 입니다 습니까 습니다 했나요 하나요 되나요 인가요 할까요
+하세요 주세요 했어요 에서는 으로는 이라는 해줘 해요 했어 했다 한다 된다 하다 하는 하고 하면 해서 하기 하지 되는 에서 에게 으로 부터 까지 처럼 보다 에는 이다
+은 는 이 가 을 를 의 에 와 과 로 도 만 한 할 된 해`

@@ -1,0 +1,130 @@
+// Package words splits text into the stems that queries and items are matched
+// by, and knows how common a word is in general. It links into the host, so it
+// builds nothing at start-up.
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Kind says how a token relates to the text around it.
+type Kind uint8
+
+// The kinds of token. A Whole comes right before its Parts.
+const (
+	Word  Kind = iota
+	Whole      // an identifier or path, such as retryPolicy
+	Part       // one of its words
+	Gram       // one or two characters of a script that has no spaces
+)
+
+// Token is one searchable unit of a text.
+type Token struct {
+	Text string
+	Stem string
+	Hash uint32
+	Kind Kind
+}
+
+const (
+	// maxChunk passes over base64, minified code and the like.
+	maxChunk = 160
+	// maxCached bounds a Scanner's memory to a few megabytes.
+	maxCached = 1 << 16
+)
+
+// A Scanner splits texts. It remembers the words that it has met, because
+// stemming is most of the work. The zero value is ready, for one goroutine.
+type Scanner struct {
+	cache map[string][]Token
+}
+
+// Scan calls emit for each token of s. Stop words and URLs give none.
+func (sc *Scanner) Scan(s string, emit func(Token)) {
+	s = norm.NFKC.String(s)
+	for s != "" {
+		r, n := utf8.DecodeRuneInString(s)
+		switch {
+		case spaced(r):
+			n = chunkLength(s)
+			if strings.HasPrefix(s[n:], "://") {
+				n = urlLength(s)
+			} else if n <= maxChunk {
+				for _, t := range sc.tokens(s[:n]) {
+					emit(t)
+				}
+			}
+		case scriptOf(r) != none:
+			n = grams(s, emit)
+		}
+		s = s[n:]
+	}
+}
+
+func (sc *Scanner) tokens(chunk string) []Token {
+	tokens, ok := sc.cache[chunk]
+	if !ok {
+		if sc.cache == nil || len(sc.cache) >= maxCached {
+			sc.cache = map[string][]Token{}
+		}
+		chunk = strings.Clone(chunk) // or the cache would keep every text alive
+		tokens = split(chunk)
+		sc.cache[chunk] = tokens
+	}
+	return tokens
+}
+
+// spaced reports whether r belongs in a word of a script that uses spaces.
+func spaced(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return scriptOf(r) == none && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.In(r, unicode.Mc, unicode.Mn) && r < 0xFE00)
+}
+
+// chunkLength measures the word, identifier or path that s starts with.
+func chunkLength(s string) int {
+	end := 0
+	for i, r := range s {
+		switch {
+		case spaced(r):
+			end = i + utf8.RuneLen(r)
+		case i-end > 1 || !strings.ContainsRune(`_-./\'’`, r) || i > end && r != '_' && s[end] != '\\':
+			return end // only "__" and markdown's escapes are joints of two characters
+		}
+	}
+	return end
+}
+
+// urlLength measures the URL that s starts with. Chinese and Japanese go on
+// with no space after one, so other scripts count only as a path's element.
+func urlLength(s string) int {
+	element := false
+	for i, r := range s {
+		if r < utf8.RuneSelf {
+			element = strings.ContainsRune("/=#_", r)
+		}
+		if r <= ' ' || strings.ContainsRune("\"<>`]|", r) || r >= utf8.RuneSelf && (!element || !unicode.IsLetter(r)) {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// Hash is the number by which a stem is indexed (FNV-1a). Its top bit is always
+// set, which leaves the other numbers free to mark lines.
+func Hash(stem string) uint32 {
+	h := uint32(2166136261)
+	for i := range len(stem) {
+		h = (h ^ uint32(stem[i])) * 16777619
+	}
+	return h | 1<<31
+}
+
+func token(text, stem string, kind Kind) Token {
+	return Token{Text: text, Stem: stem, Hash: Hash(stem), Kind: kind}
+}
