@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"strings"
 
@@ -18,8 +19,7 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Summary + "; " + f.Fix }
 
-// Explain words an error from the server or the way to it. It returns nil for
-// any other error.
+// Explain words an error from the server or the way to it.
 func Explain(c *pgx.ConnConfig, err error) *Failure {
 	failure := func(cause, fix string) *Failure {
 		return &Failure{Summary: "team server " + Name(c) + ": " + cause, Fix: fix}
@@ -49,5 +49,12 @@ func Explain(c *pgx.ConnConfig, err error) *Failure {
 		first, _, _ := strings.Cut(connect.Unwrap().Error(), "\n")
 		return failure(first, checkServer)
 	}
-	return nil
+	return failure(err.Error(), checkServer)
+}
+
+// Caused reports whether err came from the server or the way to it.
+func Caused(err error) bool {
+	_, refused := errors.AsType[*pgconn.PgError](err)
+	_, network := errors.AsType[*net.OpError](err)
+	return refused || network || pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, io.ErrUnexpectedEOF)
 }

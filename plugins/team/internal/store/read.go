@@ -20,6 +20,8 @@ type Hit struct {
 	Words string
 	// Line is where the link that was asked for stands.
 	Line int
+	// Among is how many pointers this one was ranked with.
+	Among int
 }
 
 // WithLinks returns, for each link, at most limit of the pointers that hold it.

@@ -3,7 +3,9 @@
 -- scans the whole table for a rare word.
 
 create type brainspike.hit as (
-    owner name, source text, folder text, path text, title text, noted date, words text, line integer
+    owner name, source text, folder text, path text, title text, noted date, words text,
+    line integer, -- of the link that was asked for
+    among bigint  -- how many pointers were ranked
 );
 
 -- Each member's newest note comes before anyone's second.
@@ -13,10 +15,10 @@ set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 begin
     return query
-    select p.owner, f.source, f.name, p.path, p.title, p.noted, p.words, coalesce(p.line, 0)
+    select p.owner, f.source, f.name, p.path, p.title, p.noted, p.words, coalesce(p.line, 0), p.among
     from (
         select folder, owner, path, title, noted, words, lines[array_position(links, link)] as line,
-            row_number() over (partition by owner order by noted desc, path) as turn
+            row_number() over (partition by owner order by noted desc, path) as turn, count(*) over () as among
         from brainspike.pointers
         where links @> array[link]
         order by turn, noted desc, owner
@@ -35,9 +37,9 @@ set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan 
 as $$
 begin
     return query
-    select p.owner, f.source, f.name, p.path, p.title, p.noted, p.words, 0
+    select p.owner, f.source, f.name, p.path, p.title, p.noted, p.words, 0, p.among
     from (
-        select folder, owner, path, title, noted, words, ts_rank(stems, ranking) as rank
+        select folder, owner, path, title, noted, words, ts_rank(stems, ranking) as rank, count(*) over () as among
         from (select * from brainspike.pointers where stems @@ filter limit pool) candidates
         order by rank desc, noted desc
         limit most

@@ -1,0 +1,9 @@
+// Command brainspike-probe-team answers from the team's shared index.
+package main
+
+import (
+	"github.com/brainspike/brainspike/plugins/team/internal/probe"
+	"github.com/brainspike/brainspike/sdk"
+)
+
+func main() { sdk.Serve(probe.New()) }

@@ -1,0 +1,138 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/brainspike/brainspike/plugins/team/internal/folders"
+	"github.com/brainspike/brainspike/plugins/team/internal/scrub"
+	"github.com/brainspike/brainspike/plugins/team/internal/store"
+	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+// maxLinks bounds what a pasted list of links costs the server.
+const maxLinks = 50
+
+func (c *client) query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
+	links, terms := q.Links[:min(len(q.Links), maxLinks)], outgoing(q)
+	if len(links) == 0 && len(terms) == 0 {
+		return res, nil
+	}
+	err = c.ask(ctx, q.Scope, func(ctx context.Context, db *pgxpool.Pool) error {
+		a := answer{Query: q, db: db}
+		err := a.addLinks(ctx, links)
+		if err == nil {
+			err = a.addTerms(ctx, terms)
+		}
+		res = a.result
+		return err
+	})
+	return res, err
+}
+
+// outgoing picks the terms that leave the machine: the heaviest few, and none
+// that the text holds only inside a secret.
+func outgoing(q sdk.Query) []text.Term {
+	terms, prose := slices.Clone(q.Terms), scrub.Prose(q.Text)
+	if q.Mode == sdk.Literal && len(q.Links) > 0 {
+		return nil
+	} else if q.Mode == sdk.Literal {
+		terms = text.Terms(prose)
+	}
+	terms = slices.DeleteFunc(terms, func(t text.Term) bool {
+		return t.Stem == "" || t.Weight <= 0 || strings.Contains(q.Text, t.Text) && !strings.Contains(prose, t.Text)
+	})
+	slices.SortStableFunc(terms, func(a, b text.Term) int { return cmp.Compare(b.Weight, a.Weight) })
+	return terms[:min(len(terms), store.MaxTerms)]
+}
+
+// answer gathers the crumbs for one query.
+type answer struct {
+	sdk.Query
+	db     *pgxpool.Pool
+	result sdk.Result
+
+	// Both are read when the first hit needs them.
+	config *pgx.ConnConfig
+	own    []folders.Folder
+}
+
+func (a *answer) addLinks(ctx context.Context, links []text.Link) error {
+	if len(links) == 0 {
+		return nil
+	}
+	sent := make([]string, len(links))
+	for i, link := range links {
+		sent[i] = scrub.Link(link.Canonical)
+	}
+	found, err := store.WithLinks(ctx, a.db, sent, a.Limit)
+	for i, hits := range found {
+		for _, hit := range hits {
+			crumb := a.crumb(hit)
+			crumb.Link = links[i].Canonical
+			a.result.Crumbs = append(a.result.Crumbs, crumb)
+		}
+	}
+	return err
+}
+
+func (a *answer) addTerms(ctx context.Context, terms []text.Term) error {
+	if len(terms) == 0 {
+		return nil
+	}
+	if a.Mode == sdk.Literal {
+		return a.addLiteral(ctx, terms)
+	}
+	// The server's order knows no weights, so take some more than are wanted.
+	hits, err := store.Search(ctx, a.db, terms, a.Limit+10)
+	linked := a.result.Crumbs
+	for _, hit := range hits {
+		crumb := a.crumb(hit)
+		if !slices.ContainsFunc(linked, func(c sdk.Crumb) bool { return c.Key == crumb.Key }) {
+			a.result.Add(crumb, a.Score(hit.Title, hit.Words))
+		}
+	}
+	return err
+}
+
+// addLiteral narrows by stems on the server, and compares the text itself here.
+func (a *answer) addLiteral(ctx context.Context, terms []text.Term) error {
+	hits, err := store.WithAll(ctx, a.db, terms, max(a.Limit, 1000))
+	want := strings.ToLower(strings.TrimSpace(a.Text))
+	for _, hit := range hits {
+		// Line breaks, because words that the alphabet put together are no phrase.
+		if strings.Contains(strings.ToLower(hit.Title+"\n"+strings.ReplaceAll(hit.Words, " ", "\n")), want) {
+			a.result.Crumbs = append(a.result.Crumbs, a.crumb(hit))
+		}
+	}
+	return err
+}
+
+// crumb locates a teammate's note by an id that starts with the owner, which the
+// database vouches for, so it cannot pass for a path on this machine. The user's
+// own notes get their real paths, by which the host knows them in other layers.
+func (a *answer) crumb(hit store.Hit) sdk.Crumb {
+	if a.config == nil {
+		a.config = a.db.Config().ConnConfig
+		a.own, _ = folders.For(a.config).Load() // without it, they get ids too
+	}
+	id := hit.Owner + ":" + strings.TrimPrefix(path.Clean("/"+hit.Folder+"/"+hit.Path), "/")
+	crumb := sdk.Crumb{Key: id, Title: hit.Title, Location: id, Line: max(hit.Line, 0), Author: hit.Owner, Time: hit.Date}
+	for _, folder := range a.own {
+		if hit.Owner == a.config.User && hit.Source == folder.Source && filepath.IsLocal(hit.Path) {
+			crumb.Location = filepath.Join(folder.Path, hit.Path)
+		}
+	}
+	if a.Explain && hit.Words != "" {
+		crumb.Explanation = "by the title and the top terms: " + hit.Words
+	}
+	return crumb
+}

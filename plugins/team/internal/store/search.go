@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+const (
+	// MaxTerms bounds the size of a filter, which grows with the terms' subsets.
+	MaxTerms = 8
+	// pool is the most pointers that the server ranks for one filter.
+	pool = 200
+	// leastShare is how much of the query's weight a pointer must hold, and
+	// enoughWeight what suffices however long the query is.
+	leastShare   = 0.4
+	enoughWeight = 1.6
+)
+
+// Search returns pointers that hold enough of the terms, which come heaviest
+// first. One round trip is usual. Only if the filter lets through more than the
+// server will rank does it ask again, more strictly, so that the best are not
+// lost among the many.
+func Search(ctx context.Context, db Querier, terms []text.Term, limit int) ([]Hit, error) {
+	total := weight(terms)
+	least := min(leastShare*total, enoughWeight)
+	filters := []string{
+		holding(terms, least, ""), holding(terms, (least+total)/2, ""), holding(terms, total, ""), holding(terms, total, ":A"),
+	}
+	var found []Hit
+	for _, filter := range slices.Compact(filters) {
+		hits, err := matching(ctx, db, filter, terms, pool, limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range found {
+			if len(hits) < limit && !slices.ContainsFunc(hits, hit.same) {
+				hit.Among = 0
+				hits = append(hits, hit)
+			}
+		}
+		if found = hits; len(hits) == 0 || hits[0].Among < pool {
+			break
+		}
+	}
+	return found, nil
+}
+
+// WithAll returns pointers that hold every one of the terms.
+func WithAll(ctx context.Context, db Querier, terms []text.Term, limit int) ([]Hit, error) {
+	return matching(ctx, db, holding(terms, weight(terms), ""), terms, max(pool, limit), limit)
+}
+
+func matching(ctx context.Context, db Querier, filter string, terms []text.Term, pool, limit int) ([]Hit, error) {
+	lexemes := make([]string, len(terms))
+	for i, t := range terms {
+		lexemes[i] = lexeme(t.Stem)
+	}
+	return collect[Hit](ctx, db, `select * from brainspike.matching($1::text::tsquery, $2::text::tsquery, $3, $4)`,
+		filter, strings.Join(lexemes, " | "), pool, limit)
+}
+
+// holding is the tsquery for any of the terms whose weights add up to need. The
+// suffix :A keeps it to titles.
+func holding(terms []text.Term, need float64, suffix string) string {
+	const rounding = 1e-9
+	var ways []string
+	for i, t := range terms {
+		if weight(terms[i:]) < need-rounding {
+			break
+		}
+		way := lexeme(t.Stem) + suffix
+		if t.Weight < need-rounding {
+			way += " & (" + holding(terms[i+1:], need-t.Weight, suffix) + ")"
+		}
+		ways = append(ways, way)
+	}
+	return strings.Join(ways, " | ")
+}
+
+func weight(terms []text.Term) (sum float64) {
+	for _, t := range terms {
+		sum += t.Weight
+	}
+	return sum
+}
+
+func (h Hit) same(other Hit) bool {
+	return h.Owner == other.Owner && h.Source == other.Source && h.Path == other.Path
+}
