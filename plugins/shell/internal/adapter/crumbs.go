@@ -1,0 +1,55 @@
+package adapter
+
+import (
+	"strings"
+
+	"github.com/brainspike/brainspike/sdk"
+)
+
+// maxLabels keeps a long run of detail lines from bloating the reply.
+const maxLabels = 8
+
+// crumbs reads what probe_query printed, best first. Each line is a crumb, but
+// a line indented below a "- " item is a detail of that item.
+func crumbs(stdout string) []sdk.Crumb {
+	var list []sdk.Crumb
+	seen := map[string]bool{}
+	itemIndent, repeated := -1, false
+	for line := range strings.Lines(strings.TrimPrefix(stdout, "\uFEFF")) {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		text, bullet := strings.CutPrefix(strings.TrimSpace(line)+" ", "- ")
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		if itemIndent >= 0 && indent > itemIndent {
+			if last := &list[len(list)-1]; !repeated && len(last.Labels) < maxLabels {
+				last.Labels = append(last.Labels, text)
+			}
+			continue
+		}
+		if itemIndent = -1; bullet {
+			itemIndent = indent
+		}
+		if repeated = seen[text]; !repeated {
+			seen[text] = true
+			list = append(list, crumb(text))
+		}
+	}
+	return list
+}
+
+// crumb splits `"title" (meta)`. The meta becomes a label and not the location,
+// since items often share it and the host keeps one crumb for each location.
+func crumb(text string) sdk.Crumb {
+	c := sdk.Crumb{Key: text, Title: text}
+	quoted, ok := strings.CutPrefix(text, `"`)
+	if !ok {
+		return c
+	}
+	if i := strings.LastIndex(quoted, `" (`); i > 0 && strings.HasSuffix(quoted, ")") {
+		c.Title, c.Labels = quoted[:i], []string{quoted[i+3 : len(quoted)-1]}
+	} else if title, ok := strings.CutSuffix(quoted, `"`); ok && title != "" {
+		c.Title = title
+	}
+	return c
+}
