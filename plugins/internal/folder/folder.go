@@ -1,0 +1,132 @@
+// Package folder answers queries from folders of markdown and text files, which
+// it keeps fresh in an index.
+//
+//	f := folder.Folder{CacheDir: q.CacheDir, ID: "v1", Roots: []string{dir}, Within: q.Root}
+//	return f.Answer(ctx, q, folder.View{})
+package folder
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/markdown"
+	"github.com/brainspike/brainspike/sdk"
+)
+
+// MaxFile is the size in bytes of the largest file that is read. Health names
+// any that is larger.
+const MaxFile = 4 << 20
+
+// Folder is a set of folders with one index. It is cheap to make for each request.
+type Folder struct {
+	// CacheDir is the scope's. It may be empty.
+	CacheDir string
+	// ID holds whatever Skip and Edit depend on, and a version to raise when
+	// their code changes: an open index keeps the functions that it was opened with.
+	ID string
+	// Roots are absolute paths of folders, or of single files. They need not exist.
+	Roots []string
+	// Within, if set, is an untrusted repository's folder with symlinks resolved.
+	// A path below it is read only if it also resolves below it. Other symlinks may
+	// lead anywhere.
+	Within string
+	// Skip leaves out a file, or a folder and all below it. It is not asked about
+	// roots, nor about what is always left out: names that start with a dot,
+	// node_modules, and files other than .md, .markdown, .mdx, .mdown, .txt,
+	// .rst and .adoc.
+	Skip func(f File, isDir bool) bool
+	// Edit may change the item made from a file: its Title, Group, Time, Meta and
+	// so on, but not its Key, which is the file's path. False leaves the file out.
+	Edit func(f File, note *markdown.Note, item *index.Item) bool
+}
+
+// File is a file or folder under a root.
+type File struct {
+	Root string
+	// Path is absolute and starts with Root, so symlinks are not resolved.
+	Path string
+}
+
+// Rel is the path below the root, or the name of a root that is a file.
+func (f File) Rel() string {
+	if f.Path == f.Root {
+		return filepath.Base(f.Path)
+	}
+	return strings.TrimPrefix(f.Path[len(f.Root):], "/")
+}
+
+// View is one query's say in the answer. Before its Crumb is called, Location is
+// set to the file's path, and Time too for a link or a literal match.
+type View = index.View
+
+// Answer serves Search, Literal and Brief as [index.Layer.Answer] does, and
+// finds literal text by reading the files.
+func (f Folder) Answer(ctx context.Context, q sdk.Query, v View) (sdk.Result, error) {
+	finish, excerpts := v.Crumb, 0
+	v.Crumb = func(h index.Hit, c *sdk.Crumb) bool {
+		c.Location = h.Key
+		if c.Score == nil {
+			c.Time = h.Time
+		}
+		if (q.Explain || q.Mode == sdk.Literal) && c.Excerpt == "" && excerpts < q.Limit {
+			c.Excerpt = f.line(h.Key, c.Line)
+			excerpts++
+		}
+		return finish == nil || finish(h, c)
+	}
+	if q.Mode == sdk.Literal && len(q.Links) == 0 {
+		return f.literal(ctx, q.Text, v)
+	}
+	return f.layer().Answer(ctx, q, v)
+}
+
+// Health answers TestQuery. It warns of files that cannot be read.
+func (f Folder) Health(ctx context.Context) (sdk.Health, error) {
+	health, err := f.layer().Health(ctx)
+	if err != nil || health.Pending > 0 {
+		return health, err
+	}
+	const most = 5
+	t := f.walk(nil)
+	for _, e := range t.files {
+		if err := e.unreadable(); err != nil {
+			t.problems = append(t.problems, err)
+		}
+	}
+	for _, err := range t.problems[:min(len(t.problems), most)] {
+		health.Problems = append(health.Problems, sdk.Problem{Warning: true, Summary: "not searched: " + err.Error(), Fix: "make it readable, and split a file that is too large"})
+	}
+	return health, nil
+}
+
+func (f Folder) layer() index.Layer {
+	return index.Layer{
+		CacheDir:  f.CacheDir,
+		ID:        fmt.Sprintf("folder %q %q %q", f.ID, f.Within, f.Roots),
+		NewReader: func() index.Reader { return &reader{folder: f} },
+	}
+}
+
+// item makes a file's item. Its time is the note's own date, else the file's.
+func (f Folder) item(file File, data []byte, modified time.Time) (index.Item, bool) {
+	note := markdown.Parse(file.Path, data)
+	names := slices.Concat([]string{strings.TrimSuffix(file.Rel(), filepath.Ext(file.Path))}, note.Aliases, note.Tags)
+	item := index.Item{Title: note.Title, Path: strings.ReplaceAll(strings.Join(names, " "), "/", " "), Description: note.Description, Time: note.Created}
+	if item.Time.IsZero() {
+		item.Time = modified
+	}
+	for _, s := range note.Sections {
+		item.Sections = append(item.Sections, index.Section(s))
+	}
+	for _, l := range note.Links {
+		item.Links = append(item.Links, index.Link{Canonical: l.Canonical, Line: l.Line})
+	}
+	keep := f.Edit == nil || f.Edit(file, &note, &item)
+	item.Key = file.Path
+	return item, keep
+}

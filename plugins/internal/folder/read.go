@@ -1,0 +1,77 @@
+package folder
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/plugins/internal/markdown"
+)
+
+// Read returns the contents of a regular file, heeding Within and MaxFile. What a
+// walk saw is no guide: the file may have become a symlink or a FIFO since.
+func (f Folder) Read(path string) ([]byte, bool) {
+	if paths.Within(f.Within, path) {
+		var ok bool
+		if path, ok = f.resolve(path); !ok {
+			return nil, false
+		}
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxFile {
+		return nil, false
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, MaxFile))
+	return data.Bytes(), err == nil
+}
+
+// unreadable says why Read would fail, if it would.
+func (e entry) unreadable() error {
+	if e.info.Size() > MaxFile {
+		return fmt.Errorf("%s is over %d MiB", e.Path, MaxFile>>20)
+	}
+	if err := unix.Access(e.Path, unix.R_OK); err != nil {
+		return fmt.Errorf("%s: %w", e.Path, err)
+	}
+	return nil
+}
+
+// line returns line n of a file, or nothing.
+func (f Folder) line(path string, n int) string {
+	data, _ := f.Read(path)
+	for line := range strings.Lines(markdown.Decode(data)) {
+		if n--; n == 0 {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
+// stamp changes whenever a file does. It holds the inode's change time, which
+// unlike the modification time no program can set back.
+func stamp(info fs.FileInfo) string {
+	b := make([]byte, 0, 48)
+	for _, n := range []int64{info.Size(), changed(info).UnixNano(), int64(identify(info).inode)} {
+		b = append(strconv.AppendInt(b, n, 36), ' ')
+	}
+	return string(b)
+}
+
+// settled reports whether another write would give the file a new stamp. File
+// times move in ticks of several milliseconds.
+func settled(info fs.FileInfo) bool { return time.Since(changed(info)).Abs() > 20*time.Millisecond }

@@ -1,0 +1,91 @@
+package folder
+
+import (
+	"io/fs"
+	"os"
+
+	"github.com/brainspike/brainspike/plugins/internal/index"
+)
+
+// reader keeps an index in step with a Folder. Each file is a source.
+type reader struct {
+	folder    Folder
+	watcher   watcher
+	unwatched map[string]string
+}
+
+// Sync reads the files that the watcher names. It walks all folders only the
+// first time, when folders or symlinks changed, and where it cannot watch.
+func (r *reader) Sync(w *index.Writer) error {
+	touched, complete := r.watcher.drain(r.folder.wants)
+	for path, was := range r.unwatched {
+		complete = complete && state(path) == was
+	}
+	if !complete {
+		return r.syncAll(w)
+	}
+	for file := range touched {
+		_, wasLink := r.unwatched[file.Path]
+		info, err := os.Lstat(file.Path)
+		switch {
+		case wasLink, err == nil && info.Mode()&fs.ModeSymlink != 0:
+			return r.syncAll(w)
+		case !r.folder.wants(file, false):
+			continue
+		case err == nil && info.Mode().IsRegular():
+			err = r.update(w, entry{file, info})
+		default:
+			err = w.Remove(file.Path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) syncAll(w *index.Writer) error {
+	r.watcher.begin()
+	t := r.folder.walk(r.watcher.add)
+	r.watcher.end()
+	r.unwatched = t.unwatched
+
+	stamps, err := w.Stamps()
+	if err != nil {
+		return err
+	}
+	var stale []entry
+	for _, e := range t.files {
+		if stamps[e.Path] != stamp(e.info) {
+			stale = append(stale, e)
+		}
+		delete(stamps, e.Path)
+	}
+	for path := range stamps {
+		if err := w.Remove(path); err != nil {
+			return err
+		}
+	}
+	for i, e := range stale {
+		w.Pending(len(stale) - i)
+		if err := r.update(w, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) update(w *index.Writer, e entry) error {
+	var mark string // with none, the next walk reads the file again
+	if settled(e.info) {
+		mark = stamp(e.info)
+	}
+	if data, ok := r.folder.Read(e.Path); ok {
+		if item, keep := r.folder.item(e.File, data, e.info.ModTime()); keep {
+			return w.Replace(e.Path, mark, item)
+		}
+	}
+	return w.Replace(e.Path, mark)
+}
+
+func (r *reader) Close() error { return r.watcher.close() }

@@ -1,0 +1,113 @@
+package folder
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxWatches leaves the user's editor its share of the kernel's watches.
+const maxWatches = 4096
+
+// watcher asks inotify what changed. It is read only when a query comes, so it
+// needs no goroutine, and unlike fsnotify it cannot be late. The zero value
+// watches nothing.
+type watcher struct {
+	fd        int
+	open      bool
+	complete  bool // whether every folder is watched
+	dirs, old map[int]File
+}
+
+// begin starts a walk, in which add is called for each folder, and then end.
+func (w *watcher) begin() {
+	if !w.open {
+		fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
+		w.fd, w.open = fd, err == nil
+	}
+	w.complete, w.old, w.dirs = w.open, w.dirs, map[int]File{}
+}
+
+func (w *watcher) add(dir File) {
+	if w.complete = w.complete && len(w.dirs) < maxWatches && isLocal(dir.Path); !w.complete {
+		return
+	}
+	const events = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB |
+		unix.IN_DELETE_SELF | unix.IN_MOVE_SELF | unix.IN_ONLYDIR
+	if id, err := unix.InotifyAddWatch(w.fd, dir.Path, events); err == nil {
+		w.dirs[id] = dir
+		delete(w.old, id)
+	} else if !errors.Is(err, fs.ErrPermission) { // its parent reports a change of mode
+		w.complete = false
+	}
+}
+
+func (w *watcher) end() {
+	for id := range w.old {
+		_, _ = unix.InotifyRmWatch(w.fd, uint32(id))
+	}
+	if !w.complete {
+		_ = w.close()
+	}
+}
+
+// drain returns the names that changed since the last call, leaving out those
+// wanted neither as file nor as folder. If that is not the whole story, complete
+// is false.
+func (w *watcher) drain(wants func(File, bool) bool) (touched map[File]bool, complete bool) {
+	touched, complete = map[File]bool{}, w.complete
+	var buf [4096]byte
+	for w.open {
+		n, err := unix.Read(w.fd, buf[:])
+		if err != nil {
+			return touched, complete && errors.Is(err, unix.EAGAIN)
+		}
+		for b := buf[:n]; len(b) >= unix.SizeofInotifyEvent; {
+			id, mask := int(int32(binary.NativeEndian.Uint32(b))), binary.NativeEndian.Uint32(b[4:])
+			end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(b[12:])
+			name := unix.ByteSliceToString(b[unix.SizeofInotifyEvent:end])
+			b = b[end:]
+			dir, watched := w.dirs[id]
+			file := File{Root: dir.Root, Path: filepath.Join(dir.Path, name)}
+			switch {
+			case mask&unix.IN_Q_OVERFLOW != 0, watched && name == "":
+				complete = false
+			case !watched:
+			case mask&unix.IN_ISDIR != 0:
+				complete = complete && !wants(file, true)
+			case wants(file, false) || wants(file, true): // a symlink to a folder comes as a file
+				touched[file] = true
+			}
+		}
+	}
+	return nil, false
+}
+
+func (w *watcher) close() error {
+	was := *w
+	if *w = (watcher{}); !was.open {
+		return nil
+	}
+	return unix.Close(was.fd)
+}
+
+// isLocal is false where another machine can write without inotify knowing.
+func isLocal(dir string) bool {
+	var st unix.Statfs_t
+	if unix.Statfs(dir, &st) != nil {
+		return false
+	}
+	switch uint32(st.Type) {
+	case unix.NFS_SUPER_MAGIC, unix.SMB_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC,
+		unix.FUSE_SUPER_MAGIC, unix.V9FS_MAGIC, unix.CEPH_SUPER_MAGIC, unix.AFS_SUPER_MAGIC:
+		return false
+	}
+	return true
+}
+
+func changed(info fs.FileInfo) time.Time { return time.Unix(info.Sys().(*syscall.Stat_t).Ctim.Unix()) }

@@ -1,0 +1,132 @@
+package index
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// batch is one write transaction.
+type batch struct {
+	*store
+	tally    tally
+	sums     totals
+	groupIDs map[string]int
+	postings []posting
+}
+
+// posting is a row to add to the full-text table, or with "delete" to remove.
+type posting struct {
+	command any
+	id      int64
+	tokens  string
+}
+
+func (s *store) commit(changes []func(*batch) error) error {
+	b := &batch{store: s, tally: tally{counts: map[uint32]count{}}, groupIDs: map[string]int{}}
+	steps := slices.Concat([]func(*batch) error{(*batch).start}, changes, []func(*batch) error{(*batch).post, (*batch).count})
+	err := s.transact("BEGIN IMMEDIATE", func() error {
+		for _, step := range steps {
+			if err := step(b); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	s.noteFile()
+	return err
+}
+
+func (b *batch) start() (err error) {
+	if b.sums, err = b.totals(); err != nil {
+		return err
+	}
+	err = b.loadGroups()
+	for id, name := range b.groups {
+		b.groupIDs[name] = id
+	}
+	return err
+}
+
+func (b *batch) put(source string, r record) error {
+	group, err := b.group(r.Group)
+	if err == nil {
+		err = b.remove(r.Key)
+	}
+	if err != nil {
+		return err
+	}
+	b.sums.serial++
+	id := itemID(b.sums.serial, group, len(r.stream))
+	b.note(nil, id, r.stream, 1)
+	for _, l := range r.links {
+		if err := b.exec("INSERT OR IGNORE INTO links VALUES(?, ?, ?)", l.Canonical, id, l.Line); err != nil {
+			return err
+		}
+	}
+	return b.exec("INSERT INTO items VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		id, r.Key, source, r.digest, group, r.Time.UnixMilli(), r.Title, r.Meta, r.headings, []byte(r.stream))
+}
+
+func (b *batch) remove(key string) error {
+	var id int64
+	var stream []byte
+	if err := b.row("SELECT id, stream FROM items WHERE key = ?", key).Scan(&id, &stream); errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	b.note("delete", id, stream, -1)
+	return errors.Join(b.exec("DELETE FROM items WHERE id = ?", id), b.exec("DELETE FROM links WHERE item = ?", id))
+}
+
+func (b *batch) note(command any, id int64, stream []byte, delta int) {
+	b.sums.items += delta
+	b.sums.bytes += delta * len(stream)
+	b.postings = append(b.postings, posting{command, id, b.tally.tokens(id, stream, delta)})
+}
+
+func (b *batch) group(name string) (int, error) {
+	id, known := b.groupIDs[name]
+	if known {
+		return id, nil
+	}
+	if id = len(b.groupIDs); id >= 1<<groupBits {
+		return 0, fmt.Errorf("more than %d groups", id)
+	}
+	b.groupIDs[name] = id
+	return id, b.exec("INSERT INTO groups VALUES(?, ?)", id, name)
+}
+
+// post writes the full-text rows together and by rising id. In any other order
+// FTS5 would start a new segment for each.
+func (b *batch) post() error {
+	slices.SortStableFunc(b.postings, func(p, q posting) int { return cmp.Compare(p.id, q.id) })
+	for _, p := range b.postings {
+		if err := b.exec("INSERT INTO postings(postings, rowid, tokens) VALUES(?, ?, ?)", p.command, p.id, p.tokens); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *batch) count() error {
+	for _, hash := range slices.Sorted(maps.Keys(b.tally.counts)) {
+		c := b.tally.counts[hash]
+		if c == (count{}) {
+			continue
+		}
+		err := b.exec(`INSERT INTO stems VALUES(?1, ?2, ?3)
+			ON CONFLICT DO UPDATE SET holding = holding + ?2, stressing = stressing + ?3`, int64(hash), c.holding, c.stressing)
+		if err == nil && c.holding < 0 {
+			err = b.exec("DELETE FROM stems WHERE hash = ? AND holding = 0", int64(hash))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return b.exec("UPDATE totals SET items = ?, bytes = ?, serial = ?", b.sums.items, b.sums.bytes, b.sums.serial)
+}

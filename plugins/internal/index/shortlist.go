@@ -1,0 +1,160 @@
+package index
+
+import (
+	"cmp"
+	"database/sql"
+	"slices"
+	"strings"
+)
+
+// These bound a query's cost, however large the index and common the terms.
+const (
+	maxPostings = 8000
+	maxLists    = 32
+)
+
+// lead is a query's stem that some item holds.
+type lead struct {
+	hash uint32
+	count
+	weight float64
+}
+
+// stressGain is what stressing a stem adds to holding it.
+const stressGain = 0.8
+
+// shortlist picks the items worth rating, by a rough BM25 over the cheapest and
+// most telling lists of items.
+func (f finder) shortlist(leads []lead, meanSize float64) ([]int64, error) {
+	type list struct {
+		kind byte
+		lead
+		length int
+		gain   float64
+	}
+	var lists []list
+	for _, l := range leads {
+		if l.stressing == l.holding {
+			lists = append(lists, list{holds, l, l.holding, l.weight * (1 + stressGain)})
+			continue
+		}
+		lists = append(lists, list{holds, l, l.holding, l.weight})
+		if l.stressing > 0 {
+			lists = append(lists, list{stresses, l, l.stressing, l.weight * stressGain})
+		}
+	}
+	// Any list costs about as much to open as 200 of its items do to read.
+	slices.SortStableFunc(lists, func(a, b list) int { return cmp.Compare(float64(a.length+200)/a.gain, float64(b.length+200)/b.gain) })
+
+	gains, read, budget := map[int64]float64{}, map[uint32]bool{}, maxPostings
+	for _, l := range lists[:min(len(lists), maxLists)] {
+		if l.length > budget {
+			continue
+		}
+		budget -= l.length
+		read[l.hash] = read[l.hash] || l.kind == holds
+		if err := f.match(allMatches, token(l.kind, l.hash), func(id int64) { gains[id] += l.gain }); err != nil {
+			return nil, err
+		}
+	}
+	joint, err := f.joint(leads, read)
+	for id, gain := range joint {
+		gains[id] += gain
+	}
+	return f.best(gains, meanSize), err
+}
+
+// joint makes up for lists too long to read. It finds the newest items that hold
+// all of the three heaviest stems or, failing that, of fewer.
+func (f finder) joint(leads []lead, read map[uint32]bool) (map[int64]float64, error) {
+	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.weight, a.weight) })
+	gains := map[int64]float64{}
+	for n := min(3, len(leads)); n > 0 && len(gains) < minCandidates; n-- {
+		var tokens []string
+		var gain float64
+		for _, l := range leads[:n] {
+			tokens = append(tokens, token(holds, l.hash))
+			if !read[l.hash] {
+				gain += l.weight
+			}
+		}
+		if gain == 0 {
+			break
+		}
+		for _, within := range f.scopes() {
+			err := f.match(newestMatches, within+strings.Join(tokens, " AND "), func(id int64) { gains[id] = max(gains[id], gain) })
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return gains, nil
+}
+
+// scopes gives the starts of queries for all items and, so that other groups
+// cannot crowd them out, for the Own ones if their groups are few.
+func (f finder) scopes() []string {
+	own := f.ownGroups()
+	if len(own) == 0 || len(own) == len(f.standing) || len(own) > 16 {
+		return []string{""}
+	}
+	var tokens []string
+	for _, id := range own {
+		tokens = append(tokens, token(belongs, id))
+	}
+	return []string{"", "(" + strings.Join(tokens, " OR ") + ") AND "}
+}
+
+// One row with all the ids costs a fraction of one row for each.
+const (
+	allMatches    = "SELECT group_concat(rowid) FROM postings(?)"
+	newestMatches = "SELECT group_concat(rowid) FROM (SELECT rowid FROM postings(?) ORDER BY rowid DESC LIMIT 100)"
+)
+
+func (f finder) match(query, expression string, fn func(id int64)) error {
+	var ids sql.RawBytes
+	return f.each(query, []any{expression}, []any{&ids}, func() {
+		var id int64
+		for i, c := range ids {
+			if c != ',' {
+				id = id*10 + int64(c-'0')
+			}
+			if c == ',' || i == len(ids)-1 {
+				if f.standingOf(id) != Excluded {
+					fn(id)
+				}
+				id = 0
+			}
+		}
+	})
+}
+
+// best keeps the items with the most gain for their size, the newest on a tie.
+func (f finder) best(gains map[int64]float64, meanSize float64) []int64 {
+	var shares [1 << sizeBits]float64
+	for class := range shares {
+		shares[class] = 1 / (1 + 0.15*min(sizeOfClass(class)/meanSize, 6))
+	}
+	type entry struct {
+		id   int64
+		gain float64
+	}
+	order := func(a, b entry) int { return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(b.id, a.id)) }
+	var top []entry
+	for id, gain := range gains {
+		e := entry{id, gain * shares[sizeClassOf(id)]}
+		if f.standingOf(id) == Other {
+			e.gain *= otherShare
+		}
+		if len(top) < f.wanted() || order(e, top[len(top)-1]) < 0 {
+			i, _ := slices.BinarySearchFunc(top, e, order)
+			top = slices.Insert(top, i, e)
+			top = top[:min(len(top), f.wanted())]
+		}
+	}
+	ids := make([]int64, len(top))
+	for i, e := range top {
+		ids[i] = e.id
+	}
+	return ids
+}

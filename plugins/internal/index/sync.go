@@ -1,0 +1,133 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// patience is how long after its start an update is waited for. Prompts that
+	// come later in a long build do not wait at all.
+	patience       = 2 * time.Second
+	healthPatience = 500 * time.Millisecond
+)
+
+// index is an open Layer.
+type index struct {
+	layer   Layer
+	pending atomic.Int64
+
+	// The pool's lock guards these.
+	users         int
+	running, next *pass
+
+	// Only the running pass uses these.
+	path   string // empty for an index in memory
+	reader Reader
+
+	// mu guards the store's one connection, and damage.
+	mu    sync.Mutex
+	store *store
+	// damage is an error that a query met, for the next pass to repair.
+	damage error
+}
+
+// pass is one run of the reader.
+type pass struct {
+	began time.Time
+	done  chan struct{}
+	err   error
+}
+
+// await waits for a pass that starts after this call, since one that is under
+// way may have gone by a file that changed just now. It returns 0 if that pass
+// ended in time, else how much is left.
+func (x *index) await(ctx context.Context, limit time.Time) (pending int, err error) {
+	pool.Lock()
+	if x.next == nil {
+		x.next = &pass{done: make(chan struct{})}
+	}
+	wanted := x.next
+	if x.running == nil {
+		x.users++
+		x.advance()
+		go x.run(wanted)
+	}
+	current := x.running
+	pool.Unlock()
+
+	for _, p := range []*pass{current, wanted} {
+		if !p.wait(ctx, limit) {
+			return max(1, int(x.pending.Load())), nil
+		}
+	}
+	return 0, wanted.err
+}
+
+func (p *pass) wait(ctx context.Context, limit time.Time) bool {
+	timer := time.NewTimer(min(time.Until(limit), patience-time.Since(p.began)))
+	defer timer.Stop()
+	select {
+	case <-p.done:
+		return true
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return false
+}
+
+// advance makes the next pass, if any, the running one. It needs the pool's lock.
+func (x *index) advance() *pass {
+	if x.running, x.next = x.next, nil; x.running != nil {
+		x.running.began = time.Now()
+	}
+	return x.running
+}
+
+func (x *index) run(p *pass) {
+	defer x.release()
+	for p != nil {
+		var written int
+		written, p.err = x.guardedUpdate()
+		x.pending.Store(0)
+		pool.Lock()
+		next := x.advance()
+		pool.Unlock()
+		close(p.done)
+		if p = next; written > 100 {
+			debug.FreeOSMemory() // a resident would otherwise keep a build's heap
+		}
+	}
+}
+
+// guardedUpdate keeps a reader's panic from ending the process: the SDK guards
+// only the request's own goroutine.
+func (x *index) guardedUpdate() (written int, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			log.Printf("panic: %v\n%s", r, debug.Stack())
+			err = fmt.Errorf("index: panic: %v", r)
+			x.close()
+		}
+	}()
+	return x.update()
+}
+
+// view calls fn in a read transaction, unless there is no store yet.
+func (x *index) view(fn func(*store) error) error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.store == nil {
+		return errNotOpen
+	}
+	err := x.store.transact("BEGIN", func() error { return fn(x.store) })
+	if err != nil && !isBusy(err) {
+		x.damage = err
+	}
+	return err
+}
