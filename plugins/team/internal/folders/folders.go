@@ -2,6 +2,7 @@
 package folders
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,26 +13,41 @@ import (
 
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/private"
+	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/plugins/team/internal/server"
 )
 
 // Folder is one folder that the user has named.
 type Folder struct {
-	// Path is absolute, with symlinks resolved.
+	// Path is absolute, with symlinks resolved. The server never learns it.
 	Path string `json:"path"`
-	// Source names it on the server, which never learns the Path. It is kept, and
-	// not derived each time, because a laptop's host name changes.
+	// Name is what teammates see of it.
+	Name string `json:"name"`
+	// Source is its id on the server. It is kept, and not derived each time,
+	// because a laptop's host name changes.
 	Source string `json:"source"`
 }
 
-// At returns a folder that is named for the first time.
-func At(path string) Folder {
+// At returns the folder at a resolved path: a known one, or else a new one.
+func At(path string, known []Folder) (Folder, error) {
+	for _, f := range known {
+		if f.Path == path {
+			return f, nil
+		}
+		// A note published twice would stay once when it is made private.
+		if paths.Within(f.Path, path) || paths.Within(path, f.Path) {
+			return Folder{}, fmt.Errorf("%s overlaps %s, which you publish already; push that, or withdraw it first with --forget", path, f.Path)
+		}
+	}
+	// Many folders are called docs, so one in a repository is named from its top.
+	above := filepath.Dir(project.Find(path).Root)
+	name := func() string { return strings.ToValidUTF8(strings.TrimPrefix(path[len(above):], "/"), "\uFFFD") }
+	for above != "/" && slices.ContainsFunc(known, func(f Folder) bool { return f.Name == name() }) {
+		above = filepath.Dir(above)
+	}
 	host, _ := os.Hostname()
-	return Folder{Path: path, Source: private.Name(host, path)}
+	return Folder{Path: path, Name: name(), Source: private.Name(host, path)}, nil
 }
-
-// Name is what teammates see of the folder.
-func (f Folder) Name() string { return strings.ToValidUTF8(filepath.Base(f.Path), "\uFFFD") }
 
 // List is the file of remembered folders. Each server and role has its own, so
 // that what was meant for one team is never pushed to another.

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // Admin is the superuser, and AdminPassword its password.
@@ -136,10 +138,7 @@ func binaries(tb testing.TB) string {
 	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(found) > 0 {
 		return filepath.Dir(found[len(found)-1])
 	}
-	if os.Getenv("CI") != "" {
-		tb.Fatal("PostgreSQL is not installed")
-	}
-	tb.Skip("PostgreSQL is not installed")
+	testkit.Missing(tb, "PostgreSQL is not installed")
 	return ""
 }
 

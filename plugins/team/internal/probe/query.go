@@ -97,7 +97,7 @@ func (a *answer) addTerms(ctx context.Context, terms []text.Term) error {
 	for _, hit := range hits {
 		crumb := a.crumb(hit)
 		if !slices.ContainsFunc(linked, func(c sdk.Crumb) bool { return c.Key == crumb.Key }) {
-			a.result.Add(crumb, a.Score(hit.Title, hit.Words))
+			a.result.Add(crumb, a.Score(hit.Title, hit.Words, hit.Name()))
 		}
 	}
 	return err
@@ -109,7 +109,7 @@ func (a *answer) addLiteral(ctx context.Context, terms []text.Term) error {
 	want := strings.ToLower(strings.TrimSpace(a.Text))
 	for _, hit := range hits {
 		// Line breaks, because words that the alphabet put together are no phrase.
-		if strings.Contains(strings.ToLower(hit.Title+"\n"+strings.ReplaceAll(hit.Words, " ", "\n")), want) {
+		if strings.Contains(strings.ToLower(hit.Title+"\n"+hit.Name()+"\n"+strings.ReplaceAll(hit.Words, " ", "\n")), want) {
 			a.result.Crumbs = append(a.result.Crumbs, a.crumb(hit))
 		}
 	}

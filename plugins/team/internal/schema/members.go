@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -24,6 +25,9 @@ const (
 		revoke all on all tables in schema brainspike from %[1]s;
 		revoke all on schema brainspike from %[1]s`
 )
+
+// Changes of membership take turns, because concurrent grants on one table fail.
+const lock = `lock brainspike.members in share row exclusive mode`
 
 // PostgreSQL cuts a longer name short, and reads "public" as every role.
 var memberName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.@+-]*$`)
@@ -86,10 +90,23 @@ func Expel(ctx context.Context, conn *pgx.Conn, name string) error {
 	})
 }
 
-// lockRole reports whether a role exists. It first waits for other changes of
-// membership, because concurrent grants on one table fail.
+// grantAll admits the current role, and extends every member's rights to the
+// tables that a migration has added.
+func grantAll(ctx context.Context, tx pgx.Tx) error {
+	if _, err := tx.Exec(ctx, lock+`; insert into brainspike.members values (current_user) on conflict do nothing`); err != nil {
+		return err
+	}
+	rows, _ := tx.Query(ctx, `select quote_ident(name) from brainspike.members join pg_roles on rolname = name`)
+	roles, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	if err == nil {
+		_, err = tx.Exec(ctx, fmt.Sprintf(grant, strings.Join(roles, ", ")))
+	}
+	return err
+}
+
+// lockRole takes the lock, and reports whether a role exists.
 func lockRole(ctx context.Context, tx pgx.Tx, name string) (exists bool, err error) {
-	if _, err := tx.Exec(ctx, `lock brainspike.members in share row exclusive mode`); err != nil {
+	if _, err := tx.Exec(ctx, lock); err != nil {
 		return false, err
 	}
 	err = tx.QueryRow(ctx, `select exists (select from pg_roles where rolname = $1)`, name).Scan(&exists)

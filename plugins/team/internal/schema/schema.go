@@ -22,7 +22,14 @@ func Latest() int {
 }
 
 // Migrate brings the schema to the latest version and returns the one it had.
+// Whoever runs it becomes a member.
 func Migrate(ctx context.Context, conn *pgx.Conn) (from int, err error) {
+	// A member has no right to create anything, even what exists.
+	var member bool
+	const isMember = `select true from brainspike.members where name = current_user`
+	if Check(ctx, conn) == nil && conn.QueryRow(ctx, isMember).Scan(&member) == nil {
+		return Latest(), nil
+	}
 	// Two first runs at once would otherwise collide in the catalog.
 	const create = `select pg_advisory_xact_lock(hashtext('brainspike')); create schema if not exists brainspike`
 	if _, err := conn.Exec(ctx, create); err != nil {
@@ -45,7 +52,10 @@ func Migrate(ctx context.Context, conn *pgx.Conn) (from int, err error) {
 	if from > Latest() {
 		return from, mismatch(from)
 	}
-	return from, migrator.Migrate(ctx)
+	if err := migrator.Migrate(ctx); err != nil {
+		return from, err
+	}
+	return from, pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { return grantAll(ctx, tx) })
 }
 
 // Check fails unless the server's schema is the latest.

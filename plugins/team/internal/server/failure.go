@@ -33,7 +33,7 @@ func Explain(c *pgx.ConnConfig, err error) *Failure {
 			return failure(refusal.Message, "correct the address, or create the database with createdb")
 		case "3F000", "42P01", "42883": // invalid_schema_name, undefined_table, undefined_function
 			return failure("the index is not set up for this release", "have the database's owner run `brainspike team init`")
-		case "42501": // insufficient_privilege
+		case "42501", "23503": // insufficient_privilege, foreign_key_violation
 			return failure(refusal.Message, "the index's owner adds a member with `brainspike team init --member NAME`, and needs CREATEROLE for a new role")
 		}
 		return failure(refusal.Message, "try again, or see the server's log")

@@ -68,5 +68,8 @@ func Parse(address string) (*pgxpool.Config, error) {
 
 // Name shows which server is meant.
 func Name(c *pgx.ConnConfig) string {
-	return fmt.Sprintf("%s@%s/%s", c.User, net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))), cmp.Or(c.Database, c.User))
+	return fmt.Sprintf("%s@%s/%s", c.User, net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))), Database(c))
 }
+
+// Database is the one that a connection opens.
+func Database(c *pgx.ConnConfig) string { return cmp.Or(c.Database, c.User) }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -23,6 +25,9 @@ type Hit struct {
 	// Among is how many pointers this one was ranked with.
 	Among int
 }
+
+// Name is the file's name without its extension.
+func (h Hit) Name() string { return strings.TrimSuffix(path.Base(h.Path), path.Ext(h.Path)) }
 
 // WithLinks returns, for each link, at most limit of the pointers that hold it.
 func WithLinks(ctx context.Context, db Querier, links []string, limit int) ([][]Hit, error) {

@@ -7,7 +7,7 @@ create table brainspike.folders (
     owner  name not null default current_user references brainspike.members on delete cascade,
     -- Opaque. It tells apart folders of one name, and the machines of one member.
     source text not null check (length(source) <= 64),
-    name   text not null check (length(name) <= 255),
+    name   text not null check (length(name) <= 1000),
     pushed timestamptz not null default now(),
     unique (owner, source),
     unique (id, owner)
