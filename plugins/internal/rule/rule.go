@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/brainspike/brainspike/sdk/text"
 )
 
@@ -51,4 +53,10 @@ func Words(terms []text.Term, limit int) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Holds reports whether s holds the text of a Literal query, in any letter case.
+func Holds(s, literal string) bool {
+	literal = strings.ToLower(norm.NFC.String(strings.TrimSpace(literal)))
+	return literal != "" && strings.Contains(strings.ToLower(norm.NFC.String(s)), literal)
 }

@@ -9,14 +9,13 @@ import (
 	"testing"
 
 	"github.com/brainspike/brainspike/internal/testkit"
+	"github.com/brainspike/brainspike/plugins/internal/layertest"
 )
-
-const config = "~/.config/brainspike/config.toml"
 
 func userOf(t *testing.T, address string) *testkit.User {
 	u := testkit.NewUser(t, "brainspike-probe-automem-api")
 	u.Env = append(u.Env, "AUTOMEM_API_URL= ", "AUTOMEM_ENDPOINT="+address+"/", "AUTOMEM_API_TOKEN="+token)
-	u.Write(config, "[probes.automem-api]\nwait = \"2.5s\"\n")
+	u.Write(layertest.Config, "[probes.automem-api]\nwait = \"2.5s\"\n")
 	return u
 }
 
@@ -58,11 +57,11 @@ func TestOtherProjects(t *testing.T) {
 	if hits := u.Search("quokka gateway"); len(hits) != 3 || hits[0].Location != "own" || len(hits[0].Labels) != 0 || len(hits[1].Labels) != 1 {
 		t.Errorf("got %+v", hits)
 	}
-	if got := u.Hook(testkit.Event{"hook_event_name": "SessionStart", "source": "startup", "cwd": u.Dir}); !strings.Contains(got, "(own") || strings.Contains(got, "-tag") {
+	if got := layertest.Briefing(u); !strings.Contains(got, "(own") || strings.Contains(got, "-tag") {
 		t.Errorf("briefing:\n%s", got)
 	}
 	for setting, want := range map[string][]string{`exclude = ["client-*"]`: {"own", "old-tag"}, "isolate = true": {"own"}} {
-		u.Write(config, "[projects]\n"+setting+"\n")
+		u.Write(layertest.Config, "[projects]\n"+setting+"\n")
 		if got := ids(u.Search("quokka gateway")); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", setting, got, want)
 		}
@@ -72,7 +71,7 @@ func TestOtherProjects(t *testing.T) {
 func TestConfiguredKeyStaysWithItsServer(t *testing.T) {
 	own, other := newService(t, memory{id: "m", content: "quokka gateway"}), newService(t)
 	u := testkit.NewUser(t, "brainspike-probe-automem-api")
-	u.Write(config, fmt.Sprintf("[probes.automem-api]\nurl = %q\nkey = %q\n", own.URL, token))
+	u.Write(layertest.Config, fmt.Sprintf("[probes.automem-api]\nurl = %q\nkey = %q\n", own.URL, token))
 	u.Write(".env", "AUTOMEM_API_URL="+other.URL+"\n")
 	if len(u.Search("quokka gateway")) != 1 {
 		t.Error("config.toml alone finds nothing")
@@ -114,7 +113,7 @@ func TestFailuresGiveAReasonAndNoCrumbs(t *testing.T) {
 			}
 			u := userOf(t, s.URL)
 			if reason == "did not answer" {
-				u.Write(config, "[probes.automem-api]\nwait = \"50ms\"\n")
+				u.Write(layertest.Config, "[probes.automem-api]\nwait = \"50ms\"\n")
 			}
 			if got := u.Prompt("quokka gateway"); strings.Contains(got, "  - \"") || strings.Contains(got, "no matches") {
 				t.Errorf("block:\n%s", got)

@@ -1,0 +1,57 @@
+// Package probe is auto-memory, which searches the memory files that Claude
+// Code keeps for each project.
+package probe
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/brainspike/brainspike/internal/version"
+	"github.com/brainspike/brainspike/plugins/internal/folder"
+	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/rule"
+	"github.com/brainspike/brainspike/sdk"
+)
+
+// New returns the probe.
+func New() sdk.Probe {
+	return sdk.Probe{
+		Name:        "auto-memory",
+		Description: "Claude Code's memory files",
+		Version:     version.Number,
+		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief},
+		Env:         []string{rootVariable, offVariable},
+		Detect:      detect,
+		TestQuery: func(ctx context.Context, c sdk.Check) (sdk.Health, error) {
+			return locate(c.Scope).files().Health(ctx)
+		},
+		Query: query,
+	}
+}
+
+func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
+	m := locate(q.Scope)
+	view := folder.View{Group: m.standing, Crumb: func(h index.Hit, c *sdk.Crumb) bool {
+		if filepath.Base(h.Key) == indexName {
+			c.Title = indexName
+		}
+		if m.standing(h.Group) == index.Other {
+			c.Labels = []string{nameOf(h.Group).name}
+		}
+		return true
+	}}
+	res, err := m.files().Answer(ctx, q, view)
+	matches := func(c sdk.Crumb) bool { return c.Score != nil && *c.Score >= rule.Standing }
+	if err != nil || q.Mode != sdk.Brief || slices.ContainsFunc(res.Crumbs, matches) {
+		return res, err
+	}
+	// Nothing bears on the branch, so offer recent memories that the agent has
+	// not been told of.
+	loaded := loadedIndex(m.own)
+	return m.files().Answer(ctx, q, folder.View{Group: m.standing, Recent: true, Crumb: func(h index.Hit, _ *sdk.Crumb) bool {
+		name := filepath.Base(h.Key)
+		return name != indexName && !strings.Contains(loaded, "("+name+")") && !strings.Contains(loaded, "/"+name+")")
+	}})
+}

@@ -1,0 +1,124 @@
+package probe
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/brainspike/brainspike/plugins/internal/source"
+)
+
+// database is a short visit to claude-mem's file. A connection that stayed would
+// keep the worker from removing its WAL, and a restored backup would then meet
+// a WAL that is not its own. No method leaves a read open.
+type database struct {
+	*sql.DB
+	files   files
+	columns []string
+}
+
+// files is the state of the database on disk.
+type files struct {
+	inode     uint64
+	main, wal string // stamps; wal is empty if it holds nothing
+}
+
+func stat(path string) (files, error) {
+	path, err := filepath.EvalSymlinks(path) // the WAL is beside the real file
+	if err != nil {
+		return files{}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return files{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return files{}, fmt.Errorf("%s is not a regular file; set %s to claude-mem.db itself", path, dbVariable)
+	}
+	f := files{inode: source.Inode(info), main: source.Stamp(info)}
+	if wal, err := os.Stat(path + "-wal"); err == nil && wal.Size() > 0 {
+		f.wal = source.Stamp(wal)
+	}
+	return f, nil
+}
+
+func open(path string) (*database, error) {
+	state, err := stat(path)
+	if err != nil {
+		return nil, err
+	}
+	options := "mode=ro&_pragma=busy_timeout(500)&_pragma=cache_size(-256)"
+	if state.wal == "" {
+		// Otherwise SQLite leaves a -wal and a -shm behind, or fails where it cannot.
+		options += "&immutable=1"
+	}
+	conn, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
+	if err != nil {
+		return nil, err
+	}
+	conn.SetMaxOpenConns(1)
+	db := &database{DB: conn, files: state}
+	var names string
+	err = conn.QueryRow("SELECT coalesce(group_concat(name), '') FROM pragma_table_info('observations')").Scan(&names)
+	if db.columns = strings.Split(names, ","); err == nil && (!slices.Contains(db.columns, "id") || !slices.Contains(db.columns, "project")) {
+		err = errNoTable
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("%s: %w; start claude-mem once, or set %s to its database", path, err, dbVariable)
+	}
+	return db, nil
+}
+
+var errNoTable = errors.New("no table of observations")
+
+// column gives a column's name, or NULL if this release lacks it.
+func (db *database) column(name string) string {
+	if slices.Contains(db.columns, name) {
+		return name
+	}
+	return "NULL"
+}
+
+// observations reads the rows that follow WHERE.
+func (db *database) observations(where string, args ...any) (all []observation, err error) {
+	var o observation
+	columns := "id, coalesce(CAST(" + db.column("created_at_epoch") + " AS INTEGER), 0), " + db.column("type") + " IS 'sensitive'"
+	for _, name := range []string{"project", "merged_into_project", "title", "subtitle", "narrative", "text", "facts", "concepts", "files_modified"} {
+		columns += ", coalesce(" + db.column(name) + ", '')"
+	}
+	into := []any{
+		&o.id, &o.millis, &o.origin.sensitive,
+		&o.origin.project, &o.origin.mergedInto, &o.title, &o.subtitle, &o.narrative, &o.text, &o.facts, &o.concepts, &o.modified,
+	}
+	err = db.each("SELECT "+columns+" FROM observations WHERE "+where, args, into, func() { all = append(all, o) })
+	return all, err
+}
+
+func (db *database) numbers(query string, args ...any) (all []int64, err error) {
+	var n int64
+	err = db.each(query, args, []any{&n}, func() { all = append(all, n) })
+	return all, err
+}
+
+func (db *database) each(query string, args, into []any, row func()) error {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return fmt.Errorf("read claude-mem's database: %w", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		row()
+	}
+	return rows.Err()
+}

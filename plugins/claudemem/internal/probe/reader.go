@@ -1,0 +1,145 @@
+package probe
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/brainspike/brainspike/plugins/internal/index"
+)
+
+const (
+	// Each block of ids is one source, stamped with a digest of its rows.
+	blockSize = 256
+	// A table of up to smallTable rows is swept on any change, and so is one that
+	// grew by more than maxAdded.
+	smallTable = 500
+	maxAdded   = 2000
+	// sweepEvery bounds how long an edit can hide among new rows.
+	sweepEvery  = 24 * time.Hour
+	stateSource = "state"
+)
+
+// state is the stamp of stateSource.
+type state struct {
+	Survey survey
+	// Unswept is the block below which a sweep has yet to compare the rows, so
+	// that a process that is killed loses little.
+	Unswept int64
+	SweptAt int64
+}
+
+func (s state) save(w *index.Writer) error {
+	stamp, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return w.Add(stateSource, string(stamp))
+}
+
+type reader struct {
+	path   string
+	synced files
+}
+
+func (r *reader) Sync(w *index.Writer) error {
+	if now, err := stat(r.path); err != nil || now == r.synced {
+		return err
+	}
+	stamp, err := w.Stamp(stateSource)
+	if err != nil {
+		return err
+	}
+	var st state
+	_ = json.Unmarshal([]byte(stamp), &st) // with none, everything is swept
+	for attempt := 0; ; attempt++ {
+		db, err := open(r.path)
+		if err != nil {
+			return err
+		}
+		if err = catchUp(db, w, &st); err == nil && st.Unswept > 0 {
+			err = sweep(db, w, &st)
+		}
+		_ = db.Close()
+		if err == nil {
+			r.synced = db.files
+			return nil
+		}
+		// With no WAL the file was read without locks, so a writer may have torn the read.
+		if now, _ := stat(r.path); attempt > 0 || now == db.files {
+			return err
+		}
+	}
+}
+
+// catchUp adds the new rows or, if more than that happened, starts a sweep.
+func catchUp(db *database, w *index.Writer, st *state) error {
+	old := st.Survey
+	now, err := db.mark()
+	if err != nil || now.Mark == old.Mark && now.Inode == old.Inode {
+		return err
+	}
+	if err := db.count(&now); err != nil {
+		return err
+	}
+	var rows []observation
+	if now.Rows > smallTable && now.Rows-old.Rows <= maxAdded && time.Since(time.Unix(st.SweptAt, 0)) < sweepEvery {
+		if rows, err = db.observations("id BETWEEN ? AND ? ORDER BY id LIMIT ?", old.LastID, now.LastID, maxAdded+1); err != nil {
+			return err
+		}
+	}
+	if len(rows) > 0 && digest(rows[0]) == old.LastRow && now.onlyAdded(old, rows[1:]) {
+		for _, o := range rows[1:] {
+			_ = w.Add(blockName(o.id/blockSize), "", o.item()) // save returns its error
+		}
+	} else {
+		st.Unswept, st.SweptAt = math.MaxInt64, time.Now().Unix()
+	}
+	st.Survey = now
+	return st.save(w)
+}
+
+// sweep compares every block with the index, the newest first.
+func sweep(db *database, w *index.Writer, st *state) error {
+	blocks, err := db.numbers("SELECT DISTINCT id / ? FROM observations ORDER BY 1", blockSize)
+	if err != nil {
+		return err
+	}
+	stamps, err := w.Stamps()
+	if err != nil {
+		return err
+	}
+	for name := range stamps {
+		block, err := strconv.ParseInt(name, 10, 64)
+		if _, exists := slices.BinarySearch(blocks, block); err == nil && !exists {
+			_ = w.Remove(name) // save returns its error
+		}
+	}
+	for i, block := range slices.Backward(blocks) {
+		if block >= st.Unswept {
+			continue
+		}
+		w.Pending(min((i+1)*blockSize, int(st.Survey.Rows)))
+		rows, err := db.observations("id BETWEEN ? AND ?", block*blockSize, (block+1)*blockSize-1)
+		if err != nil {
+			return err
+		}
+		if stamp := digest(rows...); stamp != stamps[blockName(block)] {
+			items := make([]index.Item, len(rows))
+			for i, o := range rows {
+				items[i] = o.item()
+			}
+			_ = w.Replace(blockName(block), stamp, items...)
+		}
+		st.Unswept = block
+		if err := st.save(w); err != nil {
+			return err
+		}
+	}
+	st.Unswept = 0
+	return st.save(w)
+}
+
+func blockName(block int64) string { return strconv.FormatInt(block, 10) }

@@ -1,0 +1,9 @@
+// Command brainspike-probe-conversations searches a project's earlier conversations.
+package main
+
+import (
+	"github.com/brainspike/brainspike/plugins/conversations/internal/probe"
+	"github.com/brainspike/brainspike/sdk"
+)
+
+func main() { sdk.Serve(probe.New()) }

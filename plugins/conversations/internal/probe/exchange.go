@@ -1,0 +1,54 @@
+package probe
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/rule"
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+const (
+	// maxSpeech is how much of one message is searched. The rest is a paste.
+	maxSpeech = 16 << 10
+	// An exchange longer than maxExchange goes on in a new item.
+	maxExchange = 32 << 10
+)
+
+// exchange is a prompt and the answers to it, as one item.
+type exchange struct {
+	index.Item
+	size int
+}
+
+// titleAfter gives the conversation's subject once s is said: the latest prompt
+// that has one, since "yes, go on" names nothing.
+func titleAfter(title string, s speech) string {
+	if !s.byUser && title != "" {
+		return title
+	}
+	if headline := rule.Headline(strings.Join(strings.Fields(s.text[:min(len(s.text), 1000)]), " ")); title == "" || len(text.Terms(headline)) > 0 {
+		return headline
+	}
+	return title
+}
+
+func newExchange(path string, line int, title string, s speech) exchange {
+	return exchange{Item: index.Item{Key: strconv.Itoa(line) + " " + path, Title: title, Time: s.time, Group: sessionOf(path)}}
+}
+
+func parseKey(key string) (path string, line int) {
+	number, path, _ := strings.Cut(key, " ")
+	line, _ = strconv.Atoi(number)
+	return path, line
+}
+
+func (e *exchange) add(line int, s speech) {
+	// In the transcript the whole message is one line.
+	said := strings.ReplaceAll(s.text[:min(len(s.text), maxSpeech)], "\n", " ")
+	e.Sections, e.size = append(e.Sections, index.Section{Line: line, Text: said}), e.size+len(said)
+	for _, l := range text.Links(said) {
+		e.Links = append(e.Links, index.Link{Canonical: l.Canonical, Line: line})
+	}
+}

@@ -1,0 +1,49 @@
+package probe
+
+import (
+	"context"
+
+	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/rule"
+	"github.com/brainspike/brainspike/plugins/internal/source"
+	"github.com/brainspike/brainspike/sdk"
+)
+
+// literal reads the transcripts themselves, the latest first, until it has enough.
+func literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
+	h := historyOf(q.Scope)
+	for _, f := range h.files() {
+		if ctx.Err() != nil || len(res.Crumbs) >= q.Limit {
+			break
+		}
+		if sessionOf(f.path) == q.SessionID {
+			continue
+		}
+		if c, found := h.firstMention(f, q.Text); found {
+			res.Crumbs = append(res.Crumbs, c)
+		}
+	}
+	return res, ctx.Err()
+}
+
+func (h history) firstMention(f file, literal string) (c sdk.Crumb, found bool) {
+	opened, _, err := source.Open(f.path)
+	if err != nil {
+		return c, false
+	}
+	defer opened.Close()
+	t := transcript{file: opened}
+	var title string
+	var judged bool
+	for s := range t.speeches() {
+		if !judged && !h.holds(f.dir, s.cwd) {
+			break
+		}
+		if title, judged = titleAfter(title, s), true; rule.Holds(s.text, literal) {
+			e := newExchange(f.path, t.at.Lines+1, title, s)
+			finish(index.Hit{Key: e.Key, Title: e.Title, Group: e.Group, Time: e.Time}, &c)
+			return c, true
+		}
+	}
+	return c, false
+}
