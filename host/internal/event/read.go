@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/brainspike/brainspike/host/internal/guard"
 )
 
 // MaxSize is the largest event that is read.
@@ -26,7 +28,8 @@ func Read(r io.Reader, client *Client) (Event, error) {
 	done := make(chan error, 1)
 	go func() {
 		limited := &io.LimitedReader{R: wakeful{r, quiet}, N: MaxSize}
-		err := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))).Decode(&e)
+		decoder := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+		err := guard.Run(func() error { return decoder.Decode(&e) })
 		if err != nil && limited.N == 0 {
 			err = fmt.Errorf("it is over the limit of %d MiB", MaxSize>>20)
 		}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/doctor"
+	"github.com/brainspike/brainspike/host/internal/event"
+)
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	var client *event.Client
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that everything works here, and say how to mend what does not",
+		Long: `Check the registration, the client's version, the binaries, the config and every probe,
+then send a real, a novel, an empty and a malformed event through the registered command.
+
+It exits 1 if any check fails, so a nightly job can run it. An absent layer is no failure.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			pool := newPool(cmd)
+			pool.Fresh = true
+			report := doctor.Run(cmd.Context(), pool, client, []string{repoBinary, teamBinary, mcpBinary, authorBinary, shellBinary})
+			if asJSON {
+				if err := printJSON(cmd.OutOrStdout(), report); err != nil {
+					return err
+				}
+			} else {
+				for _, c := range report.Checks {
+					fmt.Fprintf(cmd.OutOrStdout(), "%-6s %-22s %s\n", "["+c.Status+"]", c.Name, c.Detail)
+					if c.Fix != "" {
+						fmt.Fprintf(cmd.OutOrStdout(), "%30sfix: %s\n", "", c.Fix)
+					}
+				}
+			}
+			if !report.OK {
+				return &exitError{code: 1}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	addAgentFlag(cmd, &client)
+	return cmd
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/fatih/color"
+	"golang.org/x/term"
+
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/pick"
+	"github.com/brainspike/brainspike/host/internal/query"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/project"
+)
+
+// hitPrinter shows crumbs to a person or a program. Package color leaves colour
+// out off a terminal and under NO_COLOR.
+type hitPrinter struct {
+	out     io.Writer
+	project project.Project
+}
+
+// hit is one element of `search --json` and `seen --json`.
+type hit struct {
+	Probe    string   `json:"probe"`
+	Key      string   `json:"key"`
+	Title    string   `json:"title"`
+	Location string   `json:"location"`
+	Score    *float64 `json:"score"`
+	Line     uint32   `json:"line,omitempty"`
+	Section  string   `json:"section,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	Author   string   `json:"author,omitempty"`
+	Date     string   `json:"date,omitempty"`
+	Link     string   `json:"link,omitempty"`
+}
+
+func (p hitPrinter) json(crumbs pick.List) error {
+	hits := []hit{}
+	for _, c := range crumbs {
+		hits = append(hits, hit{
+			Probe: c.Probe, Key: c.GetKey(), Title: render.Line(c.GetTitle(), 200), Location: render.Location(c, p.project), Score: c.Score,
+			Line: c.GetLine(), Section: render.Line(c.GetSection(), 200), Labels: c.GetLabels(),
+			Author: c.GetAuthor(), Date: render.Date(c), Link: c.GetLink(),
+		})
+	}
+	return printJSON(p.out, hits)
+}
+
+func (p hitPrinter) list(crumbs pick.List) {
+	faint := color.New(color.Faint)
+	for _, c := range crumbs {
+		fmt.Fprintf(p.out, "%s %s %s\n", faint.Sprint(scoreOf(c)), color.CyanString("%s", c.Probe), render.Crumb(c, p.project))
+		// An agent runs this too, and gets pointers, not contents.
+		if excerpt := render.Line(c.GetExcerpt(), 160); excerpt != "" && onTerminal(p.out) {
+			fmt.Fprintln(p.out, "     "+faint.Sprint(excerpt))
+		}
+	}
+}
+
+func scoreOf(c *pick.Crumb) string {
+	switch {
+	case c.GetLink() != "":
+		return "link"
+	case c.Score == nil:
+		return "   -"
+	}
+	return fmt.Sprintf("%.2f", c.GetScore())
+}
+
+func (p hitPrinter) explain(q query.Query, answers []fanout.Answer, crumbs pick.List) {
+	bold := color.New(color.Bold)
+	var terms []string
+	for _, t := range q.Terms {
+		terms = append(terms, fmt.Sprintf("%s (%s, %.2f)", t.Text, t.Stem, t.Weight))
+	}
+	fmt.Fprintln(p.out, bold.Sprint("Terms (stem, weight):"), cmp.Or(render.Line(strings.Join(terms, ", "), 4000), "none"))
+	for _, link := range q.Links {
+		fmt.Fprintln(p.out, bold.Sprint("Link:"), render.Line(link.Canonical, 300))
+	}
+	if q.SmallTalk() {
+		fmt.Fprintln(p.out, "This is small talk, so no probe was asked.")
+		return
+	}
+	fmt.Fprintln(p.out, bold.Sprint("\nProbes:"))
+	for _, a := range answers {
+		status := render.Status(a)
+		if a.State == fanout.Answered {
+			status = render.Count(len(a.Result.GetCrumbs()), "crumb", "crumbs")
+		}
+		fmt.Fprintf(p.out, "  %-16s %8v  %s\n", a.Probe.Name, a.Elapsed.Round(100*time.Microsecond), status)
+	}
+	if len(crumbs) > 0 {
+		fmt.Fprintln(p.out, bold.Sprint("\nCrumbs:"))
+	}
+	for _, c := range crumbs {
+		p.list(pick.List{c})
+		verdict := color.GreenString("kept")
+		if c.Dropped != "" {
+			verdict = color.YellowString("dropped, %s", render.Line(c.Dropped, 200))
+		}
+		if why := render.Line(c.GetExplanation(), 400); why != "" {
+			verdict += "; " + why
+		}
+		fmt.Fprintln(p.out, "     "+verdict)
+	}
+}
+
+func onTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}

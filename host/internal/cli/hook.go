@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/event"
+	"github.com/brainspike/brainspike/host/internal/hook"
+)
+
+func hookCommand() *cobra.Command {
+	var client *event.Client
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Answer one hook event: JSON on stdin, the reply on stdout",
+		Long: `Answer one hook event. This is the command that "brainspike install" registers.
+
+It prints nothing or one JSON object, and always exits 0. It reads at most 16 MiB,
+gives up after 1 s of silence, and ends within 9 s for a prompt and 3 s for a tool call.`,
+		Example: `  echo '{"prompt":"why do payment retries back off?"}' | brainspike hook`,
+		// Settings written by a later release must not break this one.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			e, reply, err := hook.Answer(cmd.InOrStdin(), client)
+			if err == nil && reply == (event.Reply{}) {
+				return nil
+			}
+			// A client may have stopped listening. Not earlier: probes would inherit this.
+			signal.Ignore(syscall.SIGPIPE)
+			if err != nil {
+				return err
+			}
+			return e.Write(cmd.OutOrStdout(), reply)
+		},
+	}
+	addAgentFlag(cmd, &client)
+	return cmd
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/journal"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/version"
+)
+
+// listed is one element of `plugins list --json`.
+type listed struct {
+	Name        string `json:"name"`
+	Source      string `json:"source"`
+	Enabled     bool   `json:"enabled"`
+	Detected    bool   `json:"detected"`
+	Version     string `json:"version"`
+	Description string `json:"description"`
+	// Reason is where the layer is, or why the probe takes no part.
+	Reason     string  `json:"reason"`
+	SHA256     string  `json:"sha256,omitempty"`
+	Resting    bool    `json:"resting"`
+	LastMillis float64 `json:"last_ms,omitempty"`
+	LastError  string  `json:"last_error,omitempty"`
+}
+
+func listCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "Show every probe, and whether its layer is here",
+		Long:  "Show every probe: whether it is enabled, whether its layer is in this project or why not,\nand the time or the error of its last hook event.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			pool := newPool(cmd)
+			pool.Fresh = true
+			answers, last := pool.Detect(cmd.Context()), journal.Latest()
+			warnOfConfig(cmd, pool, answers)
+			rows := []listed{}
+			for _, a := range answers {
+				rows = append(rows, describe(pool, a, last[a.Probe.Name]))
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), rows)
+			}
+			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "NAME\tVERSION\tSOURCE\tENABLED\tDETECTED\tLAST\tDETAIL")
+			yes := map[bool]string{true: "yes", false: "no"}
+			for _, r := range rows {
+				last, detail := "-", r.Reason
+				if r.LastError != "" {
+					last, detail = "failed", r.Reason+"; "+r.LastError
+				} else if r.LastMillis > 0 {
+					last = fmt.Sprintf("%.1f ms", r.LastMillis)
+				}
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", r.Name, cmp.Or(r.Version, "-"), r.Source, yes[r.Enabled], yes[r.Detected], last, detail)
+			}
+			return table.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the list as JSON")
+	return cmd
+}
+
+func describe(pool *fanout.Pool, a fanout.Answer, last journal.Run) listed {
+	r := listed{
+		Name: a.Probe.Name, Source: a.Probe.Source, Enabled: a.Enabled(), Detected: a.Layer.GetPresent(),
+		Version: a.About.GetVersion(), Description: render.Line(a.About.GetDescription(), 200),
+		Reason: render.Status(a), LastMillis: last.Millis, LastError: last.Error,
+	}
+	if entry := a.Probe.Entry; entry != nil {
+		r.Version, r.SHA256 = cmp.Or(r.Version, entry.Version), entry.SHA256
+	} else {
+		r.Version = cmp.Or(r.Version, version.Number)
+	}
+	r.Version = render.Line(r.Version, 40)
+	if resting := pool.Resting(a); resting != nil && r.Enabled {
+		r.Resting, r.LastError = true, render.Line(resting.Error(), 400)
+	}
+	return r
+}
+
+func warnOfConfig(cmd *cobra.Command, pool *fanout.Pool, answers []fanout.Answer) {
+	for _, problem := range pool.ConfigProblems(answers) {
+		warn(cmd, problem.Error())
+	}
+}

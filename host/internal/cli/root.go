@@ -1,0 +1,146 @@
+// Package cli is the command line of brainspike: flags in, text out.
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/event"
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/registry"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/config"
+	"github.com/brainspike/brainspike/internal/project"
+	"github.com/brainspike/brainspike/internal/version"
+)
+
+// New returns the root command.
+func New() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "brainspike",
+		Short: "Breadcrumbs from your memory layers, for a coding agent",
+		Long: `A coding agent forgets to look in the memory it already has. On each prompt and
+search, brainspike looks in your docs, notes and memory tools, and shows the agent a
+few titles, paths and ids. Start with "brainspike install" in a project.`,
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("brainspike {{.Version}}\n")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Set up", installCommand(), uninstallCommand(), doctorCommand(), pluginsCommand())
+	group("Look", searchCommand(), seenCommand(), lastCommand(), statsCommand())
+	group("Steer", onCommand(), offCommand(), muteCommand(), unmuteCommand(), stopCommand())
+	group("Share",
+		sideCommand(repoBinary, "repo", "Keep a repo's memory, handoff and secret gates"),
+		sideCommand(teamBinary, "team", "Share pointers to your notes through PostgreSQL"))
+	group("For agents", hookCommand(), sideCommand(mcpBinary, "mcp", "Serve search and seen over MCP, on stdio"))
+	root.AddCommand(&cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "brainspike", version.Number) },
+	})
+	return root
+}
+
+// Main runs the command line and returns the exit status: 2 for a mistake in the
+// arguments, and otherwise 1 for an error.
+func Main() int {
+	root := New()
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	exit, chosen := errors.AsType[*exitError](err)
+	if !chosen {
+		exit = &exitError{code: 1, err: err}
+	}
+	if exit.err != nil {
+		warn(cmd, exit.err.Error())
+	}
+	switch {
+	case cmd.Name() == "hook":
+		return 0
+	case !parsed:
+		fmt.Fprintf(cmd.ErrOrStderr(), "Run \"%s --help\" for usage.\n", cmd.CommandPath())
+		return 2
+	}
+	return exit.code
+}
+
+// exitError chooses the exit status. With no err, nothing is printed.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e *exitError) Error() string { return fmt.Sprint("exit status ", e.code) }
+
+// warn prints a message, which may quote a probe, without what would steer a terminal.
+func warn(cmd *cobra.Command, message string) {
+	prefix := "brainspike: "
+	for line := range strings.Lines(strings.TrimSpace(message)) {
+		fmt.Fprintln(cmd.ErrOrStderr(), prefix+render.Line(line, 2000))
+		prefix = "  "
+	}
+}
+
+// newPool is the probes as seen from the working directory.
+func newPool(cmd *cobra.Command) *fanout.Pool {
+	pool := &fanout.Pool{Config: config.Load(), Project: project.Find(""), Patient: true}
+	var err error
+	if pool.Probes, err = registry.List(pool.Config); err != nil {
+		warn(cmd, err.Error())
+	}
+	return pool
+}
+
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+// agentFlag is the value of --agent.
+type agentFlag struct{ client **event.Client }
+
+func (f agentFlag) String() string { return (*f.client).Name }
+func (agentFlag) Type() string     { return "NAME" }
+
+func (f agentFlag) Set(name string) error {
+	client, err := event.ClientNamed(name)
+	if err == nil {
+		*f.client = client
+	}
+	return err
+}
+
+func addAgentFlag(cmd *cobra.Command, client **event.Client) {
+	*client = event.Claude
+	cmd.Flags().Var(agentFlag{client}, "agent", "the coding agent: claude, codex or gemini")
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions([]string{"claude", "codex", "gemini"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// wants checks the number of arguments, and names what is missing. A negative
+// most allows any number.
+func wants(what string, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 || most >= 0 && len(args) > most || strings.TrimSpace(strings.Join(args, "")) == "" {
+			return fmt.Errorf("%s takes %s", cmd.Name(), what)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/pick"
+	"github.com/brainspike/brainspike/host/internal/query"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/wire"
+	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
+)
+
+func seenCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "seen TERM|URL",
+		Short: "Say where you have written a term or a link before",
+		Long: `Find a term as it is, in any letter case, or a link under any of its spellings.
+
+Like grep, it exits 0 if it was seen, 1 if not, and 2 on an error. A layer that could not
+be searched is an error unless another had a match.`,
+		Example: "  brainspike seen \"idempotency key\"\n  brainspike seen https://arxiv.org/abs/1706.03762",
+		Args:    wants("a term or a URL", -1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			text := strings.TrimSpace(strings.Join(args, " "))
+			if len(text) > wire.MaxText {
+				return &exitError{2, fmt.Errorf("the term is over the limit of %d KiB", wire.MaxText>>10)}
+			}
+			q := query.New(text)
+			if strings.ContainsAny(text, " \n") {
+				q.Links = nil // a phrase, even if it holds a link
+			}
+			pool := newPool(cmd)
+			req := pool.Request(pb.Mode_MODE_LITERAL, q, maxHits)
+			req.Explain = onTerminal(cmd.OutOrStdout())
+			answers := pool.Query(cmd.Context(), req)
+			failed := warnOfFailures(cmd, answers)
+			crumbs := pick.Gather(req, answers, nil).Distinct()
+			if asJSON {
+				if err := (hitPrinter{cmd.OutOrStdout(), pool.Project}).json(crumbs); err != nil {
+					return &exitError{2, err}
+				}
+			} else {
+				for _, c := range crumbs {
+					fields := strings.Fields(render.Date(c))
+					if author := render.Line(c.GetAuthor(), 40); author != "" {
+						fields = append(fields, "seen by "+author)
+					}
+					fields = append(fields, `"`+render.Line(c.GetTitle(), 80)+`"`, render.Line(c.GetExcerpt(), 120))
+					fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", render.Place(c, pool.Project), strings.TrimSpace(strings.Join(fields, "  ")))
+				}
+			}
+			switch {
+			case len(crumbs) > 0:
+				return nil
+			case failed:
+				return &exitError{code: 2}
+			}
+			return &exitError{code: 1}
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the places as JSON")
+	return cmd
+}

@@ -1,0 +1,114 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/hook"
+	"github.com/brainspike/brainspike/host/internal/journal"
+	"github.com/brainspike/brainspike/host/internal/pick"
+	"github.com/brainspike/brainspike/host/internal/query"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/host/internal/switches"
+	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
+)
+
+// events sends the registered command what the client would.
+func (e *exam) events(ctx context.Context, command string, answers []fanout.Answer) {
+	prompt := func(text string) string {
+		data, _ := json.Marshal(map[string]string{"hook_event_name": e.client.Hooks[0].Event, "cwd": e.pool.Project.Cwd, "prompt": text})
+		return string(data)
+	}
+	try := func(name, input, wanted string, good func(block string) bool) {
+		start := time.Now()
+		block, err := e.send(ctx, command, input)
+		if err == nil && !good(block) {
+			err = fmt.Errorf("expected %s, and got %.120q", wanted, block)
+		}
+		if err != nil {
+			e.add(name, Fail, err.Error(), "run `brainspike install` again; to see the error, pipe an event to `brainspike hook`")
+		} else {
+			e.add(name, OK, fmt.Sprintf("%s, in %v", wanted, time.Since(start).Round(time.Millisecond)), "")
+		}
+	}
+	silent := func(block string) bool { return block == "" }
+
+	if title := e.knownTitle(ctx); title != "" {
+		try("real event", prompt(title), "a crumb", func(block string) bool { return strings.Contains(block, "` for more):") })
+	} else {
+		e.add("real event", Skip, "no layer offers a memory to ask about", "")
+	}
+	// The reminder proves that the hook ran, which `|| true` would otherwise hide.
+	novel := prompt("zq" + strings.ToLower(rand.Text()[:12]))
+	if slices.ContainsFunc(answers, func(a fanout.Answer) bool { return a.State == fanout.Answered && a.Health.GetPending() == 0 }) {
+		try("novel event", novel, "a block", func(block string) bool { return strings.HasPrefix(block, render.Open) })
+	} else {
+		try("novel event", novel, "a clean exit", func(string) bool { return true })
+	}
+	try("empty event", "", "silence", silent)
+	try("malformed event", `{"prompt": [`, "silence", silent)
+}
+
+// knownTitle finds a prompt that must get a crumb: the title of a memory that a
+// layer brings up by itself, or finds under the name of a crumb shown before.
+func (e *exam) knownTitle(ctx context.Context) string {
+	muted, _ := switches.LoadMuted()
+	pool := *e.pool
+	pool.Fresh = false
+	ask := func(mode pb.Mode, text string) pick.List {
+		req := pool.Request(mode, query.New(text), 3)
+		return pick.Gather(req, pool.Query(ctx, req), muted).Kept()
+	}
+	hints := filepath.Base(e.pool.Project.Main)
+	for _, entry := range slices.Backward(journal.Read()) {
+		if entry.Project == e.pool.Project.Main && len(entry.Crumbs) > 0 {
+			hints += " " + entry.Crumbs[0].Key
+			break
+		}
+	}
+	candidates := append(ask(pb.Mode_MODE_BRIEF, ""), ask(pb.Mode_MODE_SEARCH, hints)...)
+	for _, c := range candidates[:min(5, len(candidates))] {
+		if len(query.New(c.GetTitle()).Terms) == 0 {
+			continue
+		}
+		found := ask(pb.Mode_MODE_SEARCH, c.GetTitle())
+		if found.Abstain(pick.Weak); found.Kept().Count() > 0 {
+			return c.GetTitle()
+		}
+	}
+	return ""
+}
+
+// send returns the context in the command's reply.
+func (e *exam) send(ctx context.Context, command, input string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = e.pool.Project.Cwd, strings.NewReader(input), time.Second
+	cmd.Env = append(os.Environ(), hook.Rehearsal+"=1", "CLAUDE_PROJECT_DIR="+e.pool.Project.Root)
+	out, err := cmd.Output()
+	if err != nil || len(out) == 0 {
+		return "", cmp.Or(ctx.Err(), err)
+	}
+	var reply struct {
+		HookSpecificOutput struct{ HookEventName, AdditionalContext string }
+	}
+	if json.Unmarshal(out, &reply) != nil {
+		return "", fmt.Errorf("the reply is not one JSON object: %.120q", out)
+	}
+	if reply.HookSpecificOutput.HookEventName != e.client.Hooks[0].Event {
+		return "", errors.New("the reply does not name its event, so the client drops it")
+	}
+	return reply.HookSpecificOutput.AdditionalContext, nil
+}

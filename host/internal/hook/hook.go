@@ -1,0 +1,114 @@
+// Package hook answers one client event: it makes the query, asks the probes,
+// picks and renders.
+package hook
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/brainspike/brainspike/host/internal/conversation"
+	"github.com/brainspike/brainspike/host/internal/event"
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/guard"
+	"github.com/brainspike/brainspike/host/internal/registry"
+	"github.com/brainspike/brainspike/host/internal/switches"
+	"github.com/brainspike/brainspike/internal/config"
+	"github.com/brainspike/brainspike/internal/project"
+)
+
+// The deadlines, counted from the start of the hook.
+const (
+	promptTotal = 9 * time.Second
+	toolTotal   = 3 * time.Second
+	toolProbe   = 1500 * time.Millisecond
+	// wrapUp is kept back from the probes, to end them and to write the reply.
+	wrapUp = 400 * time.Millisecond
+	// exitTime is kept back for the process to start and exit.
+	exitTime = 100 * time.Millisecond
+)
+
+// Answer reads one event and returns it with the reply. It returns in time
+// whatever blocks or panics. An error is for the curious: the hook still succeeds.
+func Answer(stdin io.Reader, client *event.Client) (event.Event, event.Reply, error) {
+	type outcome struct {
+		event event.Event
+		reply event.Reply
+		err   error
+	}
+	start := time.Now()
+	limit := time.NewTimer(promptTotal - exitTime)
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		o.err = guard.Run(func() (err error) {
+			if o.event, err = event.Read(stdin, client); err != nil {
+				return err
+			}
+			total := promptTotal
+			if o.event.Kind == event.Tool || o.event.Kind == event.ToolResult {
+				total = toolTotal
+			}
+			limit.Reset(time.Until(start.Add(total - exitTime)))
+			ctx, cancel := context.WithDeadline(context.Background(), start.Add(total-wrapUp))
+			defer cancel()
+			o.reply = handle(ctx, o.event, start)
+			return nil
+		})
+		done <- o
+	}()
+	select {
+	case o := <-done:
+		return o.event, o.reply, o.err
+	case <-limit.C:
+		return event.Event{}, event.Reply{}, errors.New("out of time")
+	}
+}
+
+// turn is one event being answered.
+type turn struct {
+	event.Event
+	start   time.Time
+	project project.Project
+	id      conversation.ID
+}
+
+func handle(ctx context.Context, e event.Event, start time.Time) event.Reply {
+	midTurn := e.Kind == event.Tool || e.Kind == event.ToolResult
+	if e.Kind == event.Other || midTurn && !switches.Env("BRAINSPIKE_PRETOOL", true) {
+		return event.Reply{}
+	}
+	t := turn{Event: e, start: start, project: project.Find(e.Cwd), id: conversation.ID{Session: e.SessionID, Agent: e.AgentID}}
+	if why, _ := switches.WhyOff(t.project); why != "" {
+		return event.Reply{}
+	}
+	switch e.Kind {
+	case event.Start:
+		return t.brief(ctx)
+	case event.Compact:
+		_ = t.id.Update((*conversation.State).Forget)
+		return event.Reply{}
+	case event.Stop:
+		return t.nudge(ctx)
+	default:
+		return t.search(ctx)
+	}
+}
+
+func (t turn) pool() *fanout.Pool {
+	p := &fanout.Pool{Config: config.Load(), Project: t.project, Client: t.Client.Name}
+	p.Probes, _ = registry.List(p.Config) // the built-in probes still work, and doctor names the fault
+	if t.Kind != event.Tool {
+		return p
+	}
+	p.Timeout = toolProbe
+	if seconds, err := strconv.ParseFloat(os.Getenv("BRAINSPIKE_PROBE_TIMEOUT"), 64); err == nil && seconds > 0 {
+		for i := range p.Probes {
+			p.Probes[i].Config.Timeout = time.Duration(min(seconds, toolTotal.Seconds()) * float64(time.Second))
+		}
+	}
+	return p
+}

@@ -1,0 +1,66 @@
+package hook
+
+import (
+	"os"
+	"time"
+
+	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/journal"
+	"github.com/brainspike/brainspike/host/internal/pick"
+	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/private"
+)
+
+// Rehearsal is the variable that marks an event as `doctor`'s own, which is kept
+// out of the records.
+const Rehearsal = "BRAINSPIKE_REHEARSAL"
+
+const maxToolLog = 256 << 10
+
+// record adds the event to the journal. No record is worth failing a prompt for.
+func (t turn) record(answers []fanout.Answer, shown pick.List, block string) {
+	entry := journal.Entry{Time: t.start, Project: t.project.Main, Event: t.Name, Block: block}
+	for _, a := range answers {
+		if a.Elapsed > 0 && (a.State == fanout.Answered || a.State == fanout.Failed) {
+			run := journal.Run{Name: a.Probe.Name, Millis: float64(a.Elapsed.Microseconds()) / 1000}
+			if a.Err != nil {
+				run.Error = render.Line(a.Err.Error(), 300)
+			}
+			entry.Probes = append(entry.Probes, run)
+		}
+	}
+	for _, c := range shown {
+		if len(c.GetKey())+len(c.GetLocation()) <= 8<<10 {
+			entry.Crumbs = append(entry.Crumbs, journal.Crumb{
+				Probe: c.Probe, Key: c.GetKey(), Location: c.GetLocation(), Shown: render.Location(c, t.project),
+				Tokens: render.Tokens(render.Crumb(c, t.project)),
+			})
+		}
+	}
+	if len(shown) > 0 {
+		entry.Transcript = t.Transcript()
+		if info, err := os.Stat(entry.Transcript); err == nil {
+			entry.Offset = info.Size()
+		}
+	}
+	if (entry.Probes != nil || block != "") && os.Getenv(Rehearsal) == "" {
+		_ = journal.Append(entry)
+	}
+}
+
+// logToolCall keeps the shell tool's log, in its place and format. Only the start
+// of the query goes in, since a subagent's is a whole prompt.
+func (t turn) logToolCall(query string, shown pick.List) {
+	line := struct {
+		Session    string   `json:"session"`
+		Tool       string   `json:"tool"`
+		Query      string   `json:"query"`
+		Keys       []string `json:"keys"`
+		DurationMs int64    `json:"durationMs"`
+	}{Session: render.Line(t.SessionID, 200), Tool: t.ToolName, Query: render.Line(query, 120), DurationMs: time.Since(t.start).Milliseconds()}
+	for _, c := range shown {
+		line.Keys = append(line.Keys, render.Line(c.ID(), 1024))
+	}
+	_ = private.AppendJSON(paths.Claude("brainspike-pretool.log"), maxToolLog, line)
+}

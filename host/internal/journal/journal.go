@@ -1,0 +1,79 @@
+// Package journal records what each hook did, for `last`, `stats` and `plugins
+// list`. It holds nothing of a prompt.
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"time"
+
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/private"
+)
+
+const maxSize = 1 << 20
+
+// Entry is one event on which probes were asked or something was injected.
+type Entry struct {
+	Time time.Time `json:"time"`
+	// Project is the main checkout.
+	Project string `json:"project"`
+	Event   string `json:"event"`
+	// Transcript was Offset bytes long, so later calls may follow the crumbs.
+	Transcript string  `json:"transcript,omitempty"`
+	Offset     int64   `json:"offset,omitempty"`
+	Block      string  `json:"block,omitempty"`
+	Probes     []Run   `json:"probes,omitempty"`
+	Crumbs     []Crumb `json:"crumbs,omitempty"`
+}
+
+// Run is one probe's part in an event.
+type Run struct {
+	Name   string  `json:"name"`
+	Millis float64 `json:"ms"`
+	Error  string  `json:"error,omitempty"`
+}
+
+// Crumb is one crumb that was shown.
+type Crumb struct {
+	Probe string `json:"probe"`
+	Key   string `json:"key"`
+	// Location is as the probe gave it, and Shown as the agent saw it.
+	Location string `json:"location,omitempty"`
+	Shown    string `json:"shown,omitempty"`
+	Tokens   int    `json:"tokens"`
+}
+
+func path() string { return paths.State("journal.jsonl") }
+
+// Append adds an entry. The oldest are dropped as the journal grows.
+func Append(e Entry) error { return private.AppendJSON(path(), maxSize, e) }
+
+// Read returns the entries, oldest first. A line cut off by a full disk is skipped.
+func Read() (entries []Entry) {
+	if path() == "" {
+		return nil
+	}
+	for _, name := range []string{path() + ".1", path()} {
+		data, _ := os.ReadFile(name)
+		for line := range bytes.Lines(data) {
+			var e Entry
+			if json.Unmarshal(line, &e) == nil {
+				entries = append(entries, e)
+			}
+		}
+	}
+	return entries
+}
+
+// Latest returns each probe's last run.
+func Latest() map[string]Run {
+	latest := map[string]Run{}
+	for _, e := range Read() {
+		for _, run := range e.Probes {
+			latest[run.Name] = run
+		}
+	}
+	return latest
+}

@@ -1,0 +1,47 @@
+package registry
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/private"
+)
+
+// verify returns the file's hash if that is the installed one. The hash is kept
+// with the file's stamp, so a prompt pays for it only after a change.
+func (e *Entry) verify(name string) (string, error) {
+	var known struct{ Stamp, SHA256 string }
+	_ = private.ReadJSON(hashPath(name), &known)
+	stamp, settled := private.Stamp(e.path(name), time.Now())
+	if stamp == "" || stamp != known.Stamp {
+		sum, err := hashFile(e.path(name))
+		if err != nil {
+			return "", fmt.Errorf("not run: %w; run `brainspike plugins install %s` again", err, e.Origin)
+		}
+		if known.Stamp, known.SHA256 = stamp, sum; settled {
+			_ = private.CacheJSON(hashPath(name), known)
+		}
+	}
+	if known.SHA256 != e.SHA256 && known.SHA256 != e.Incoming {
+		return "", fmt.Errorf("not run: its file changed after install (SHA-256 mismatch); run `brainspike plugins install %s` again", e.Origin)
+	}
+	return known.SHA256, nil
+}
+
+func hashPath(name string) string { return paths.Cache("hashes", name+".json") }
+
+func hashFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}

@@ -1,0 +1,79 @@
+package render
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line makes a probe's text one line of at most limit characters, which is safe
+// on a terminal and cannot pass for our markers.
+func Line(s string, limit int) string {
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case hidden(r):
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(s[:min(len(s), 16*limit)], ""))
+	s = strings.Join(strings.Fields(s), " ")
+	for strings.Contains(s, "===") {
+		s = strings.ReplaceAll(s, "===", "=")
+	}
+	if runes := []rune(s); len(runes) > limit {
+		s = strings.TrimSpace(string(runes[:limit-1])) + "…"
+	}
+	return s
+}
+
+// hidden is true of what steers a display or hides text. The two joiners are
+// part of how Persian and emoji are spelled.
+func hidden(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) && r != '\u200c' && r != '\u200d'
+}
+
+// plain is Line for the agent's context, where a quote could end a title and a
+// tag could pass for the client's own.
+func plain(s string, limit int) string {
+	s = strings.ReplaceAll(Line(s, limit), `"`, "'")
+	if strings.Contains(s, "<") {
+		s = strings.NewReplacer("<", "‹", ">", "›").Replace(s)
+	}
+	return s
+}
+
+// exact keeps a path or id whole, since it has to be opened. One that could break
+// out of its line is written as a quoted string with escapes.
+func exact(s string) string {
+	odd := func(r rune) bool { return hidden(r) || r == '<' || r == '"' || r != ' ' && unicode.IsSpace(r) }
+	if !strings.ContainsFunc(s, odd) && !strings.Contains(s, "===") {
+		return s
+	}
+	return strings.NewReplacer("=", `\x3d`, "<", `\x3c`).Replace(strconv.Quote(s))
+}
+
+// The budget of one block.
+const (
+	MaxBytes  = 1600
+	MaxTokens = 500
+)
+
+// Tokens is a cautious estimate: three ASCII characters to a token, two if they
+// are digits, and two bytes of any other script.
+func Tokens(s string) int {
+	sixths := 0
+	for i := range len(s) {
+		if c := s[i]; c >= utf8.RuneSelf || '0' <= c && c <= '9' {
+			sixths += 3
+		} else {
+			sixths += 2
+		}
+	}
+	return (sixths + 5) / 6
+}
+
+// Fits reports whether a block is within the budget.
+func Fits(block string) bool { return len(block) <= MaxBytes && Tokens(block) < MaxTokens }

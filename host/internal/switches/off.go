@@ -1,0 +1,69 @@
+// Package switches holds what the user has silenced: brainspike as a whole, one
+// project, or single crumbs.
+package switches
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/private"
+	"github.com/brainspike/brainspike/internal/project"
+)
+
+// Switch is a file whose existence turns the hook off.
+type Switch string
+
+// Everywhere is the switch for all projects.
+func Everywhere() Switch { return Switch(paths.Config("off")) }
+
+// For is the switch for one project. It is kept with the user's config, so a
+// cloned repo cannot bring one along.
+func For(p project.Project) Switch { return Switch(paths.Config("off.d", private.Name(p.Main))) }
+
+// Off reports whether the switch silences the hook.
+func (s Switch) Off() bool {
+	_, err := os.Lstat(string(s))
+	return err == nil
+}
+
+// TurnOff creates the file. The note is for whoever finds it.
+func (s Switch) TurnOff(note string) error {
+	if err := private.MkdirFor(string(s)); err != nil {
+		return err
+	}
+	return os.WriteFile(string(s), []byte(note+"\n"), 0o600)
+}
+
+// TurnOn removes the file.
+func (s Switch) TurnOn() error {
+	if err := os.Remove(string(s)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Env reads a variable as a yes or no. Unset or empty gives fallback.
+func Env(name string, fallback bool) bool {
+	value := strings.ToLower(strings.TrimSpace(os.Getenv(name)))
+	if value == "" {
+		return fallback
+	}
+	return !slices.Contains([]string{"0", "false", "no", "off"}, value)
+}
+
+// WhyOff says what silences the hook in a project and how to undo it, or nothing.
+func WhyOff(p project.Project) (why, undo string) {
+	switch {
+	case Env("BRAINSPIKE_OFF", false):
+		return "BRAINSPIKE_OFF is set", "unset BRAINSPIKE_OFF"
+	case Everywhere().Off():
+		return "it is off everywhere", "run `brainspike on`"
+	case For(p).Off():
+		return "it is off in this project", "run `brainspike on --project`"
+	}
+	return "", ""
+}
