@@ -2,14 +2,9 @@
 package rule
 
 import (
-	"cmp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 const (
@@ -31,28 +26,6 @@ func Headline(s string) string {
 		return string(runes)
 	}
 	return strings.TrimSpace(string(runes[:maxHeadline-1])) + "…"
-}
-
-// Words gives the weightiest terms as typed and in their order, for a search
-// elsewhere. It leaves out what is long enough to be a pasted key, and any mark
-// that a command line would act on.
-func Words(terms []text.Term, limit int) string {
-	const maxWord = 32
-	terms = slices.DeleteFunc(slices.Clone(terms), func(t text.Term) bool {
-		return len(t.Text) > maxWord || strings.ContainsFunc(t.Text, func(r rune) bool {
-			return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("_-./", r)
-		})
-	})
-	slices.SortStableFunc(terms, func(a, b text.Term) int { return cmp.Compare(b.Weight, a.Weight) })
-	terms = terms[:min(len(terms), limit)]
-	slices.SortStableFunc(terms, func(a, b text.Term) int { return cmp.Compare(a.Position, b.Position) })
-	var words []string
-	for _, t := range terms {
-		if !slices.Contains(words, t.Text) {
-			words = append(words, t.Text)
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // Holds reports whether s holds the text of a Literal query, in any letter case.

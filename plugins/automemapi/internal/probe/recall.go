@@ -43,7 +43,7 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 	// With no words AutoMem would return whatever is important.
-	words := rule.Words(q.Terms, maxTerms)
+	words := rule.Words(q.Text, q.Terms, maxTerms)
 	if words == "" && q.Mode != sdk.Brief {
 		return sdk.Result{}, nil
 	}

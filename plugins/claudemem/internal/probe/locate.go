@@ -57,10 +57,11 @@ func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 	}
 	layer, err := sdk.FileLayer(path)
 	if layer.Present {
-		// The file itself changes with every prompt. There is no How, since
-		// claude-mem records by itself and only some releases have these tools.
-		layer.Watch = []string{filepath.Dir(path)}
-		layer.Store.Tools = []string{"mcp__*claude-mem*__observation_add", "mcp__*claude-mem*__save_*"}
+		layer.Watch = []string{filepath.Dir(path)} // the file itself changes with every prompt
+		layer.Store = sdk.Store{
+			Tools: []string{"mcp__*claude-mem*__observation_add", "mcp__*claude-mem*__save_*"},
+			How:   "its tool for adding an observation, if you have it",
+		}
 	}
 	if settings := settingsPath(); settings != "" {
 		layer.Watch = append(layer.Watch, settings)

@@ -35,7 +35,7 @@ func query(_ context.Context, q sdk.Query) (sdk.Result, error) {
 	}
 	subject := slices.DeleteFunc(slices.Clone(q.Terms), func(t text.Term) bool { return strings.Contains(said, spaced(t.Text)) })
 	command := "/slack-recall recent 3"
-	if words := rule.Words(subject, maxTerms); words != "" {
+	if words := rule.Words(q.Text, subject, maxTerms); words != "" {
 		command = searchCommand + words
 	}
 	return sdk.Result{Crumbs: []sdk.Crumb{
