@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/brainspike/brainspike/internal/words"
 	"github.com/brainspike/brainspike/plugins/team/internal/folders"
 	"github.com/brainspike/brainspike/plugins/team/internal/scrub"
 	"github.com/brainspike/brainspike/plugins/team/internal/store"
@@ -45,7 +46,11 @@ func outgoing(q sdk.Query) []text.Term {
 	if q.Mode == sdk.Literal && len(q.Links) > 0 {
 		return nil
 	} else if q.Mode == sdk.Literal {
-		terms = text.Terms(prose)
+		// Every word counts, small talk too, and letter case must not split one.
+		terms = nil
+		new(words.Scanner).Scan(strings.ToLower(prose), func(t words.Token) {
+			terms = append(terms, text.Term{Stem: t.Stem, Weight: 1})
+		})
 	}
 	terms = slices.DeleteFunc(terms, func(t text.Term) bool {
 		return t.Stem == "" || t.Weight <= 0 || strings.Contains(q.Text, t.Text) && !strings.Contains(prose, t.Text)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -16,6 +17,7 @@ import (
 	"github.com/brainspike/brainspike/plugins/internal/source"
 	"github.com/brainspike/brainspike/plugins/team/internal/scrub"
 	"github.com/brainspike/brainspike/plugins/team/internal/store"
+	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // maxFile is the size of the largest note, in bytes.
@@ -66,11 +68,16 @@ func (r *reader) pointer(file, content string, modified time.Time) (store.Pointe
 	if note.Private || note.Front == nil && privateLine.MatchString(content[:min(len(content), 2000)]) {
 		return store.Pointer{}, errPrivate
 	}
-	if r.vault {
+	// A heading further down is part of the text, and names only that part.
+	if r.vault || len(note.Sections) > 0 && note.Sections[0].Heading == "" {
 		note.Title = cmp.Or(note.Front.Get("title"), markdown.Stem(file))
 	}
 	p := store.Pointer{Path: file, Title: title(note.Title), Date: day(note, file, modified)}
 	r.terms.fill(&p, note)
+	// The links in a clipped page are its author's: the user opened only the page.
+	if page := text.Links(note.Source); len(page) > 0 && strings.Contains(strings.ToLower(fmt.Sprint(file, note.Tags)), "clippings") {
+		note.Links = slices.DeleteFunc(note.Links, func(l markdown.Link) bool { return l.Canonical != page[0].Canonical })
+	}
 	seen := map[string]bool{}
 	for _, link := range note.Links {
 		if sent := scrub.Link(link.Canonical); !seen[sent] && len(p.Links) < store.MaxLinks {

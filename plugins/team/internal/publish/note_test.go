@@ -33,6 +33,13 @@ func TestPointer(t *testing.T) {
 	}
 }
 
+func TestAClippingGivesOnlyItsPage(t *testing.T) {
+	p, _ := new(reader).pointer("Clippings/a.md", "---\nsource: https://example.com/a\n---\nSee https://example.com/b\n", saved)
+	if !slices.Equal(p.Links, []string{"https://example.com/a"}) {
+		t.Errorf("got %q", p.Links)
+	}
+}
+
 func TestPrivate(t *testing.T) {
 	for note, want := range map[string]bool{
 		"---\nprivate: true\n---\n":                       true,
