@@ -1,94 +1,118 @@
 // Package score rates one item against one query. It is the function behind
 // text.Score, with the parts that an index needs: items encoded ahead of time,
 // and counts from the corpus. docs/relevance.md explains the method.
+//
+// The score compares the evidence that an item gives with the evidence that the
+// query needs, and is 0.5 where they are equal.
 package score
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
-
-	"github.com/brainspike/brainspike/internal/words"
+	"strings"
 )
-
-// SentenceSpan is the room that each sentence has in Term.Position.
-const SentenceSpan = 1024
-
-// Term mirrors text.Term.
-type Term struct {
-	Text     string
-	Stem     string
-	Weight   float64
-	Position int
-}
-
-// Corpus is what a layer knows of its items. The zero value knows nothing.
-type Corpus struct {
-	Items int
-	// Length is the mean size of an item's stream.
-	Length float64
-	// Holding counts, for each term, the items that hold it.
-	Holding []int
-}
 
 // Match is how well, and where, an item answers a query.
 type Match struct {
 	Score float64
 	// Line is the best line, or 0. Section counts the headings up to it.
 	Line, Section int
+
+	evidence, need float64
 }
 
-// Explain says how the score came about.
-func (s *Scorer) Explain(item Stream) string { return fmt.Sprintf("%.2f", s.Rate(item).Score) }
+// What a term's weight is multiplied by for each way in which an item holds it.
+// Counts in the whole item and in its best passage give up to 1 each.
+var (
+	inTitle  = 1.5 // shared among the title's words
+	inPath   = 0.5
+	inPhrase = 0.7
+)
 
-// A Scorer rates items against one query.
-type Scorer struct {
-	terms   map[uint32]int
-	weights []float64
-	total   float64
-}
-
-// New prepares a query.
-func New(terms []Term, c Corpus) *Scorer {
-	s := &Scorer{terms: map[uint32]int{}}
-	for i, t := range terms {
-		w := t.Weight
-		if c.Items > 20 {
-			w *= math.Log(float64(c.Items+1)/(float64(c.Holding[i])+0.5)) / math.Log(float64(2*c.Items+2))
-		}
-		s.terms[words.Hash(t.Stem)] = i
-		s.weights = append(s.weights, w)
-		s.total += w
-	}
-	return s
-}
-
-// Weight is what finding term i is worth.
-func (s *Scorer) Weight(i int) float64 { return s.weights[i] }
+var P = struct{ Base, Query, Size, Unknown, Everyday, Vague, Plain, Part, PartE, Steep, NoCorpus, VagueE, Gram, Miss, UE float64 }{-1.76, .55, .21, 1.13, .45, .55, .75, 1.15, 1.7, 3, 1.25, 2, .25, .4, 0}
 
 // Rate scores one item.
 func (s *Scorer) Rate(item Stream) Match {
-	var m Match
-	counts := make([]float64, len(s.weights))
-	field, line, section := Body, 0, 0
-	for ; len(item) >= 4; item = item[4:] {
-		if v := binary.LittleEndian.Uint32(item); v < stemBit {
-			field, line = Field(v>>fieldShift), int(v&lineMask)
-			if field == Heading {
-				section++
-			}
-		} else if i, ok := s.terms[v]; ok {
-			counts[i]++
-			if field < Body {
-				counts[i] += 2
-			}
-			if m.Line == 0 {
-				m.Line, m.Section = line, section
-			}
+	titleWords := s.scan(item)
+	if len(s.hits) == 0 {
+		return Match{}
+	}
+	s.countPhrases()
+	for _, h := range s.bestPassage(1) {
+		s.found[h.term].passage++
+	}
+
+	// BM25's allowance for length, with k1 = 2 and b = 0.8.
+	size := float64(len(item))
+	mean := s.corpus.Length
+	if s.corpus.Items == 0 {
+		mean = min(size, typicalLength)
+	}
+	half := 2 * (0.2 + 0.8*size/mean)
+	for i := range s.found {
+		f := &s.found[i]
+		count := float64(f.in[Title] + f.in[Path] + 2*f.in[Description] + 2*f.in[Heading] + f.in[Body])
+		f.strength = count/(count+half) + saturate(f.passage) + inPhrase*saturate(f.phrases)
+		if f.in[Title] > 0 {
+			f.strength += inTitle / math.Sqrt(float64(titleWords+1))
+		}
+		if f.in[Path] > 0 {
+			f.strength += inPath
 		}
 	}
-	for i, n := range counts {
-		m.Score += s.weights[i] * n / (n + 0.5) / s.total
+
+	m := Match{need: 1}
+	for _, r := range s.readings {
+		if evidence, need := s.weigh(r); evidence*m.need > m.evidence*need {
+			m.evidence, m.need = evidence, need
+		}
 	}
+	odds := math.Pow(m.evidence/m.need, P.Steep)
+	m.Score = odds / (1 + odds)
+	m.Line, m.Section = s.bestLine()
 	return m
 }
+
+// weigh sums an item's evidence for one reading, and adjusts the need to it.
+func (s *Scorer) weigh(r reading) (evidence, need float64) {
+	var together, telling float64
+	for _, i := range r.terms {
+		t, f := &s.terms[i], &s.found[i]
+		if f.strength == 0 {
+			continue
+		}
+		evidence += t.weight * f.strength
+		telling += t.emphasis / r.emphasis * math.Pow(t.prior, P.VagueE)
+		if f.passage+f.in[Title] > 0 {
+			together += t.mass
+		}
+	}
+	if evidence == 0 {
+		return 0, r.need
+	}
+	need = r.need
+	// However large the corpus, an item with all the terms in one place answers.
+	if r.plain < need {
+		need *= math.Pow(r.plain/need, math.Pow(together/r.mass, 8))
+	}
+	// Everyday words alone must be in the title, or close together.
+	if telling < 1 {
+		need /= math.Pow(telling, P.Vague)
+	}
+	return evidence, need
+}
+
+// Explain says how an item's score came about.
+func (s *Scorer) Explain(item Stream) string {
+	m := s.Rate(item)
+	var found []string
+	for i, f := range s.found {
+		if f.strength > 0 {
+			found = append(found, fmt.Sprintf("%s %.2f", s.terms[i].text, s.terms[i].weight*f.strength))
+		}
+	}
+	return fmt.Sprintf("evidence %.2f, %.2f needed: %s", m.evidence, m.need, strings.Join(found, ", "))
+}
+
+// saturate makes the first occurrence worth most.
+func saturate(n int) float64 { return float64(n) / (float64(n) + 0.5) }

@@ -31,13 +31,16 @@ const (
 	lineMask   = 1<<fieldShift - 1
 )
 
+// fieldOf reads a mark, even a damaged one.
+func fieldOf(mark uint32) Field { return min(Field(mark>>fieldShift), Body) }
+
 // Stems yields the hash and field of each stem, in order.
 func (s Stream) Stems() iter.Seq2[uint32, Field] {
 	return func(yield func(uint32, Field) bool) {
 		field := Body
 		for ; len(s) >= 4; s = s[4:] {
 			if v := binary.LittleEndian.Uint32(s); v < stemBit {
-				field = min(Field(v>>fieldShift), Body)
+				field = fieldOf(v)
 			} else if !yield(v, field) {
 				return
 			}

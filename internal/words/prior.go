@@ -29,7 +29,7 @@ const (
 )
 
 // Prior says how much a stem tells of a text's subject, from Chat to 1, going
-// by general usage alone. A pair of characters counts for part of a word.
+// by general usage alone.
 func Prior(stem string) float64 {
 	first, size := utf8.DecodeRuneInString(stem)
 	kind := scriptOf(first)
@@ -39,11 +39,11 @@ func Prior(stem string) float64 {
 			return Chat
 		}
 		return everyday
-	case kind != none && size == len(stem), listsStem(chatWords, stem):
+	case kind != none && kind != han && size == len(stem), listsStem(chatWords, stem):
 		return Chat
-	case kind == katakana, kind == southeastAsian, listsStem(everydayWords, stem):
+	case kind == han && size == len(stem), listsStem(everydayWords, stem):
 		return everyday
-	case kind != none, listsStem(commonWords, stem):
+	case kind == katakana, kind == southeastAsian, listsStem(commonWords, stem):
 		return common
 	}
 	return rare

@@ -33,28 +33,26 @@ const maxTerms = 48
 // parts. Words weigh less the more common they are, and less in pasted logs and
 // code than in prose. Small talk has none, nor has a URL.
 func Terms(s string) []Term {
-	var (
-		scanner  words.Scanner
-		terms    []Term
-		priors   = map[string]float64{}
-		index    = map[string]int{}
-		subject  bool // whether any word so far is more than chat
-		emphasis emphasizer
-	)
-	for n, sentence := range sentences(s) {
-		var tokens []words.Token
-		telling := false
+	var scanner words.Scanner
+	list := sentences(s)
+	tokens, tells, priors := make([][]words.Token, len(list)), make([]bool, len(list)), map[string]float64{}
+	for n, sentence := range list {
 		scanner.Scan(sentence.text, func(t words.Token) {
 			if priors[t.Stem] == 0 {
 				priors[t.Stem] = words.Prior(t.Stem)
 			}
-			telling = telling || priors[t.Stem] > words.Chat
-			tokens = append(tokens, t)
+			tokens[n], tells[n] = append(tokens[n], t), tells[n] || priors[t.Stem] > words.Chat
 		})
-		subject = subject || telling
-		stress, place := emphasis.next(sentence, telling), 0
-		for _, t := range tokens {
-			term := Term{Text: t.Text, Stem: t.Stem, Weight: stress * priors[t.Stem], Position: n*score.SentenceSpan + place}
+	}
+	if !slices.Contains(tells, true) {
+		return nil
+	}
+	var terms []Term
+	index := map[string]int{}
+	for n, emphasis := range emphases(list, tells) {
+		place := 0
+		for _, t := range tokens[n] {
+			term := Term{Text: t.Text, Stem: t.Stem, Weight: emphasis * priors[t.Stem], Position: n*score.SentenceSpan + place}
 			if t.Kind == words.Whole || t.Kind == words.Part {
 				term.Weight *= compoundShare
 			}
@@ -68,9 +66,6 @@ func Terms(s string) []Term {
 				terms[i] = term
 			}
 		}
-	}
-	if !subject {
-		return nil
 	}
 	return heaviest(terms)
 }
