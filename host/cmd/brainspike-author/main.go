@@ -2,20 +2,9 @@
 package main
 
 import (
-	"context"
-	"fmt"
 	"os"
-	"os/signal"
 
 	"github.com/brainspike/brainspike/host/internal/author"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := author.Command().ExecuteContext(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "brainspike:", err)
-		os.Exit(1)
-	}
-}
+func main() { os.Exit(author.Main()) }

@@ -3,15 +3,21 @@
 package author
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/scaffold"
 )
 
-// Command returns the commands, named as the user types them.
-func Command() *cobra.Command {
+// Main runs the command line, and returns an exit status that means what the host's does.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	status := 2 // until the arguments have been accepted
 	root := &cobra.Command{
 		Use:               "plugins",
 		Short:             "Write and check probes",
@@ -19,9 +25,14 @@ func Command() *cobra.Command {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		PersistentPreRun:  func(*cobra.Command, []string) { status = 1 },
 	}
 	root.AddCommand(newCommand(), testCommand())
-	return root
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "brainspike:", err)
+		return status
+	}
+	return 0
 }
 
 func oneArgument(cmd *cobra.Command, args []string) error {

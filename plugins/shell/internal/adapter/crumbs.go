@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/brainspike/brainspike/sdk"
@@ -8,6 +9,12 @@ import (
 
 // maxLabels keeps a long run of detail lines from bloating the reply.
 const maxLabels = 8
+
+var (
+	quoted = regexp.MustCompile(`^"(.+)"(?: \((.*)\))?$`)
+	// The host cuts a long title, and must not cut a path at its end with it.
+	bare = regexp.MustCompile(`^(.+) \(([^()]+)\)$`)
+)
 
 // crumbs reads what probe_query printed, best first. Each line is a crumb, but
 // a line indented below a "- " item is a detail of that item.
@@ -41,15 +48,15 @@ func crumbs(stdout string) []sdk.Crumb {
 // crumb splits `"title" (meta)`. The meta becomes a label and not the location,
 // since items often share it and the host keeps one crumb for each location.
 func crumb(text string) sdk.Crumb {
-	c := sdk.Crumb{Key: text, Title: text}
-	quoted, ok := strings.CutPrefix(text, `"`)
-	if !ok {
-		return c
+	form := quoted
+	if !strings.HasPrefix(text, `"`) {
+		form = bare
 	}
-	if i := strings.LastIndex(quoted, `" (`); i > 0 && strings.HasSuffix(quoted, ")") {
-		c.Title, c.Labels = quoted[:i], []string{quoted[i+3 : len(quoted)-1]}
-	} else if title, ok := strings.CutSuffix(quoted, `"`); ok && title != "" {
-		c.Title = title
+	c := sdk.Crumb{Key: text, Title: text}
+	if m := form.FindStringSubmatch(text); m != nil {
+		if c.Title = m[1]; m[2] != "" {
+			c.Labels = []string{m[2]}
+		}
 	}
 	return c
 }

@@ -10,7 +10,7 @@ import (
 var outputs = map[string][]string{
 	"  - \"Retry policy\" (api, 2026-04-23)\n":               {"Retry policy|api, 2026-04-23"},
 	"  - \"Say \"no\" (twice)\" (a (b))\n  - \"Bare\"\n":     {`Say "no" (twice)|a (b)`, "Bare"},
-	"  - YamlConfig (v2)\nno bullet\n\n  -\n":                {"YamlConfig (v2)", "no bullet"},
+	"  - YamlConfig (v2)\nno bullet\n\n  -\n":                {"YamlConfig|v2", "no bullet"},
 	"  - Handoff\n    branch: x\n    - next: y\n  - Other":   {"Handoff|branch: x|next: y", "Other"},
 	"Results:\n  - a\n  - b\n":                               {"Results:", "a", "b"},
 	"- a\n- b\n- a\n  about a\n":                             {"a", "b"},
