@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -87,18 +88,33 @@ func (db *database) column(name string) string {
 	return "NULL"
 }
 
-// observations reads the rows that follow WHERE.
-func (db *database) observations(where string, args ...any) (all []observation, err error) {
-	var o observation
+// selection lists what is read of an observation.
+func (db *database) selection() string {
 	columns := "id, coalesce(CAST(" + db.column("created_at_epoch") + " AS INTEGER), 0), " + db.column("type") + " IS 'sensitive'"
 	for _, name := range []string{"project", "merged_into_project", "title", "subtitle", "narrative", "text", "facts", "concepts", "files_modified"} {
 		columns += ", coalesce(" + db.column(name) + ", '')"
 	}
+	return columns
+}
+
+// digest differs between any two states of the rows with ids from first to last.
+// Joining them in SQL is cheaper than reading them one by one.
+func (db *database) digest(first, last int64) (string, error) {
+	var joined sql.RawBytes
+	var sum string
+	err := db.each("SELECT CAST(group_concat(concat_ws(char(31), "+db.selection()+"), char(30)) AS BLOB) FROM observations WHERE id BETWEEN ? AND ?",
+		[]any{first, last}, []any{&joined}, func() { sum = fmt.Sprint(len(joined), crc32.ChecksumIEEE(joined)) })
+	return sum, err
+}
+
+// observations reads the rows that follow WHERE.
+func (db *database) observations(where string, args ...any) (all []observation, err error) {
+	var o observation
 	into := []any{
 		&o.id, &o.millis, &o.origin.sensitive,
 		&o.origin.project, &o.origin.mergedInto, &o.title, &o.subtitle, &o.narrative, &o.text, &o.facts, &o.concepts, &o.modified,
 	}
-	err = db.each("SELECT "+columns+" FROM observations WHERE "+where, args, into, func() { all = append(all, o) })
+	err = db.each("SELECT "+db.selection()+" FROM observations WHERE "+where, args, into, func() { all = append(all, o) })
 	return all, err
 }
 

@@ -3,8 +3,6 @@ package probe
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"hash/fnv"
 	"path"
 	"strconv"
 	"strings"
@@ -70,12 +68,4 @@ func list(s string) (all []string) {
 		return []string{s}
 	}
 	return all
-}
-
-func digest(rows ...observation) string {
-	h := fnv.New64a()
-	for _, o := range rows {
-		fmt.Fprint(h, o.id, o.millis, strings.Join([]string{"", o.origin.String(), o.title, o.subtitle, o.narrative, o.text, o.facts, o.concepts, o.modified}, "\x00"))
-	}
-	return strconv.FormatUint(h.Sum64(), 36)
 }

@@ -3,8 +3,6 @@ package probe
 import (
 	"encoding/json"
 	"math"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/brainspike/brainspike/plugins/internal/index"
@@ -84,14 +82,12 @@ func catchUp(db *database, w *index.Writer, st *state) error {
 	if err := db.count(&now); err != nil {
 		return err
 	}
-	var rows []observation
-	if now.Rows > smallTable && now.Rows-old.Rows <= maxAdded && time.Since(time.Unix(st.SweptAt, 0)) < sweepEvery {
-		if rows, err = db.observations("id BETWEEN ? AND ? ORDER BY id LIMIT ?", old.LastID, now.LastID, maxAdded+1); err != nil {
-			return err
-		}
+	added, err := addedSince(db, *st, now)
+	if err != nil {
+		return err
 	}
-	if len(rows) > 0 && digest(rows[0]) == old.LastRow && now.onlyAdded(old, rows[1:]) {
-		for _, o := range rows[1:] {
+	if added != nil && now.onlyAdded(old, added) {
+		for _, o := range added {
 			_ = w.Add(blockName(o.id/blockSize), "", o.item()) // save returns its error
 		}
 	} else {
@@ -101,45 +97,16 @@ func catchUp(db *database, w *index.Writer, st *state) error {
 	return st.save(w)
 }
 
-// sweep compares every block with the index, the newest first.
-func sweep(db *database, w *index.Writer, st *state) error {
-	blocks, err := db.numbers("SELECT DISTINCT id / ? FROM observations ORDER BY 1", blockSize)
-	if err != nil {
-		return err
+// addedSince reads the new rows. It gives nil where a sweep is due in any case.
+func addedSince(db *database, st state, now survey) ([]observation, error) {
+	old := st.Survey
+	if now.Rows <= smallTable || now.Rows-old.Rows > maxAdded || time.Since(time.Unix(st.SweptAt, 0)) > sweepEvery {
+		return nil, nil
 	}
-	stamps, err := w.Stamps()
-	if err != nil {
-		return err
+	// Another database may have been copied over this one.
+	if last, err := db.digest(old.LastID, old.LastID); err != nil || last != old.LastRow {
+		return nil, err
 	}
-	for name := range stamps {
-		block, err := strconv.ParseInt(name, 10, 64)
-		if _, exists := slices.BinarySearch(blocks, block); err == nil && !exists {
-			_ = w.Remove(name) // save returns its error
-		}
-	}
-	for i, block := range slices.Backward(blocks) {
-		if block >= st.Unswept {
-			continue
-		}
-		w.Pending(min((i+1)*blockSize, int(st.Survey.Rows)))
-		rows, err := db.observations("id BETWEEN ? AND ?", block*blockSize, (block+1)*blockSize-1)
-		if err != nil {
-			return err
-		}
-		if stamp := digest(rows...); stamp != stamps[blockName(block)] {
-			items := make([]index.Item, len(rows))
-			for i, o := range rows {
-				items[i] = o.item()
-			}
-			_ = w.Replace(blockName(block), stamp, items...)
-		}
-		st.Unswept = block
-		if err := st.save(w); err != nil {
-			return err
-		}
-	}
-	st.Unswept = 0
-	return st.save(w)
+	added, err := db.observations("id > ? AND id <= ? ORDER BY id LIMIT ?", old.LastID, now.LastID, maxAdded)
+	return append([]observation{}, added...), err
 }
-
-func blockName(block int64) string { return strconv.FormatInt(block, 10) }

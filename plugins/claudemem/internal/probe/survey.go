@@ -62,8 +62,7 @@ func (db *database) count(s *survey) error {
 		return err
 	}
 	_ = db.QueryRow("SELECT sum(seq) FROM sqlite_sequence").Scan(&s.Inserts) // without it, no write is explained
-	last, err := db.observations("id = ?", s.LastID)
-	s.LastRow = digest(last...)
+	s.LastRow, err = db.digest(s.LastID, s.LastID)
 	return err
 }
 

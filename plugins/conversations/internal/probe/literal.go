@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"bytes"
 	"context"
+	"io"
 
 	"github.com/brainspike/brainspike/plugins/internal/index"
 	"github.com/brainspike/brainspike/plugins/internal/rule"
@@ -32,6 +34,9 @@ func (h history) firstMention(f file, literal string) (c sdk.Crumb, found bool) 
 		return c, false
 	}
 	defer opened.Close()
+	if !mentions(opened, literal) {
+		return c, false
+	}
 	t := transcript{file: opened}
 	var title string
 	var judged bool
@@ -46,4 +51,21 @@ func (h history) firstMention(f file, literal string) (c sdk.Crumb, found bool) 
 		}
 	}
 	return c, false
+}
+
+// mentions decodes only the lines that hold the literal's longest run of ASCII
+// letters and digits, which JSON never escapes.
+func mentions(f io.ReaderAt, literal string) bool {
+	t := transcript{file: f}
+	for _, run := range bytes.FieldsFunc(bytes.ToLower([]byte(literal)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+		if len(run) > len(t.word) {
+			t.word = run
+		}
+	}
+	for s := range t.speeches() {
+		if rule.Holds(s.text, literal) {
+			return true
+		}
+	}
+	return false
 }

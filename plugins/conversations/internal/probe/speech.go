@@ -16,17 +16,20 @@ type speech struct {
 	cwd    string
 }
 
+// mayBeSpeech rules out most of a transcript without decoding it. Inside a JSON
+// string these quotes would be escaped, so no one's words can match.
+func mayBeSpeech(line []byte) bool {
+	head := line[:min(len(line), 1024)]
+	if bytes.HasPrefix(head, []byte(`{"type":"api-`)) || bytes.Contains(head, []byte(`"type":"tool_result"`)) ||
+		bytes.Contains(head, []byte(`"attachment":{`)) {
+		return false
+	}
+	return bytes.Contains(line, []byte(`user"`)) || bytes.Contains(line, []byte(`text"`))
+}
+
 // parseSpeech gives no text for a tool's call or output, thinking, what the
 // client or a hook added, and any line that it does not understand.
 func parseSpeech(line []byte) speech {
-	// Most of a transcript is ruled out without decoding it. Inside a JSON string
-	// these quotes would be escaped, so no one's words can match.
-	has := func(s string) bool { return bytes.Contains(line, []byte(s)) }
-	head := line[:min(len(line), 1024)]
-	if bytes.Contains(head, []byte(`"type":"tool_result"`)) || bytes.Contains(head, []byte(`"attachment":{`)) || bytes.HasPrefix(head, []byte(`{"type":"api-`)) ||
-		!has(`"user"`) && !has(`"text"`) {
-		return speech{}
-	}
 	var entry struct {
 		Type, Timestamp, Cwd                                     string
 		IsMeta, IsSidechain, IsCompactSummary, IsAPIErrorMessage bool

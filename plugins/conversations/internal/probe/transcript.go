@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -26,6 +27,8 @@ type transcript struct {
 	// at is the start of the speech in hand, and at the end how far was read.
 	at  place
 	err error
+	// word, if set, skips the lines that lack it in any letter case.
+	word []byte
 }
 
 // speeches stops before a last line that is still being written.
@@ -47,7 +50,7 @@ func (t *transcript) speeches() iter.Seq[speech] {
 			case err != nil && !json.Valid(line):
 				return
 			}
-			if size <= maxLine {
+			if size <= maxLine && mayBeSpeech(line) && (t.word == nil || bytes.Contains(bytes.ToLower(line), t.word)) {
 				if s := parseSpeech(line); s.text != "" && !yield(s) {
 					return
 				}
