@@ -89,7 +89,7 @@ const hanParticles = "的吗嗎呢吧啊呀哦嗯么麼们們这這那哪你您�
 // koreanEndings has the longer of two endings first.
 const koreanEndings = `해주세요 했습니까 했습니다 하겠습니다 합니까 합니다 됩니다 입니까 입니다 습니까 습니다 했나요 하나요 되나요 인가요 할까요
 하세요 주세요 했어요 에서는 으로는 이라는 해줘 해요 했어 했다 한다 된다 하다 하는 하고 하면 해서 하기 하지 되는 에서 에게 으로 부터 까지 처럼 보다 에는 이다
-은 는 이 가 을 를 의 에 와 과 로 도 만 한 할 된 해`
+은 는 이 가 을 를 의 에 와 과 로 한 할 된 해`
 
 // IsGram reports whether a stem is a piece of a script with no spaces.
 func IsGram(stem string) bool {

@@ -21,7 +21,19 @@ type Query struct {
 // New reads a prompt or a tool's search words.
 func New(s string) Query {
 	s = clip(s)
-	return Query{Text: s, Terms: text.Terms(withoutCommand(s)), Links: text.Links(s)}
+	links := text.Links(s)
+	return Query{Text: s, Terms: text.Terms(withoutCommand(withoutLinks(s, links))), Links: links}
+}
+
+// withoutLinks also covers links with no scheme, which text.Terms takes for paths.
+func withoutLinks(s string, links []text.Link) string {
+	var b strings.Builder
+	for _, l := range links {
+		var before string
+		before, s, _ = strings.Cut(s, l.Text)
+		b.WriteString(before + " ")
+	}
+	return b.String() + s
 }
 
 // clip keeps both ends of a long text, since people write before or after what

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -113,20 +112,39 @@ func (b *batch) post() error {
 	return nil
 }
 
+// count stores the batch's changes to the counts. They travel in one statement,
+// each packed in a number: 31 bits of hash, then two changes of 16 bits.
 func (b *batch) count() error {
-	for _, hash := range slices.Sorted(maps.Keys(b.tally.counts)) {
-		c := b.tally.counts[hash]
-		if c == (count{}) {
-			continue
+	const zero = 1 << 15 // more than batchChanges
+	var packed []int64
+	var fewer []uint32
+	for hash, c := range b.tally.counts {
+		if c != (count{}) {
+			packed = append(packed, int64(hash&^(1<<31))<<32|int64(zero+c.holding)<<16|int64(zero+c.stressing))
 		}
-		err := b.exec(`INSERT INTO stems VALUES(?1, ?2, ?3)
-			ON CONFLICT DO UPDATE SET holding = holding + ?2, stressing = stressing + ?3`, int64(hash), c.holding, c.stressing)
-		if err == nil && c.holding < 0 {
-			err = b.exec("DELETE FROM stems WHERE hash = ? AND holding = 0", int64(hash))
-		}
-		if err != nil {
-			return err
+		if c.holding < 0 {
+			fewer = append(fewer, hash)
 		}
 	}
-	return b.exec("UPDATE totals SET items = ?, bytes = ?, serial = ?", b.sums.items, b.sums.bytes, b.sums.serial)
+	slices.Sort(packed)
+	return errors.Join(
+		b.exec(`INSERT INTO stems SELECT (value >> 32) | (1 << 31), ((value >> 16) & 65535) - 32768, (value & 65535) - 32768
+			FROM json_each(?) WHERE true
+			ON CONFLICT DO UPDATE SET holding = holding + excluded.holding, stressing = stressing + excluded.stressing`, jsonList(packed)),
+		b.exec("DELETE FROM stems WHERE hash IN (SELECT value FROM json_each(?)) AND holding = 0", jsonList(fewer)),
+		b.exec("UPDATE totals SET items = ?, bytes = ?, serial = ?", b.sums.items, b.sums.bytes, b.sums.serial),
+	)
+}
+
+// merge does a bounded part of joining the full-text table's segments, each of
+// which costs every look-up a seek. It reports whether there is more to do.
+func (s *store) merge() (more bool, err error) {
+	var before, after int
+	err = errors.Join(
+		s.row("SELECT total_changes()").Scan(&before),
+		s.exec("INSERT INTO postings(postings, rank) VALUES('merge', -2000)"),
+		s.row("SELECT total_changes()").Scan(&after),
+	)
+	s.noteFile()
+	return err == nil && after-before >= 2, err
 }

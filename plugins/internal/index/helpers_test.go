@@ -81,3 +81,27 @@ func expect(t testing.TB, crumbs []sdk.Crumb, want ...string) {
 		t.Fatalf("found %q, want %q", got, want)
 	}
 }
+
+// closeAll leaves the indexes as a new process would find them.
+func closeAll() {
+	pool.Lock()
+	open := pool.open
+	pool.open = nil
+	pool.Unlock()
+	for _, x := range open {
+		x.close()
+	}
+}
+
+func pathOf(l Layer) string {
+	x := l.acquire()
+	defer x.release()
+	return x.path
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

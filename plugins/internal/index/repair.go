@@ -55,7 +55,7 @@ func (x *index) sync() (written int, err error) {
 	}
 	w := &Writer{index: x}
 	err = x.reader.Sync(w)
-	if w.flush() != nil {
+	if w.finish() != nil {
 		x.closeReader() // it may believe that its writes were made
 		err = w.err
 	}

@@ -9,7 +9,7 @@ import (
 
 // These bound a query's cost, however large the index and common the terms.
 const (
-	maxPostings = 8000
+	maxPostings = 6000
 	maxLists    = 32
 )
 
@@ -46,30 +46,30 @@ func (f finder) shortlist(leads []lead, meanSize float64) ([]int64, error) {
 	// Any list costs about as much to open as 200 of its items do to read.
 	slices.SortStableFunc(lists, func(a, b list) int { return cmp.Compare(float64(a.length+200)/a.gain, float64(b.length+200)/b.gain) })
 
-	gains, read, budget := map[int64]float64{}, map[uint32]bool{}, maxPostings
+	var gains gains
+	read, budget := map[uint32]bool{}, maxPostings
 	for _, l := range lists[:min(len(lists), maxLists)] {
 		if l.length > budget {
 			continue
 		}
 		budget -= l.length
 		read[l.hash] = read[l.hash] || l.kind == holds
-		if err := f.match(allMatches, token(l.kind, l.hash), func(id int64) { gains[id] += l.gain }); err != nil {
+		ids, err := f.match(allMatches, token(l.kind, l.hash))
+		if err != nil {
 			return nil, err
 		}
+		gains.add(ids, l.gain)
 	}
-	joint, err := f.joint(leads, read)
-	for id, gain := range joint {
-		gains[id] += gain
-	}
+	err := f.joint(leads, read, &gains)
 	return f.best(gains, meanSize), err
 }
 
 // joint makes up for lists too long to read. It finds the newest items that hold
 // all of the three heaviest stems or, failing that, of fewer.
-func (f finder) joint(leads []lead, read map[uint32]bool) (map[int64]float64, error) {
+func (f finder) joint(leads []lead, read map[uint32]bool, gains *gains) error {
 	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.weight, a.weight) })
-	gains := map[int64]float64{}
-	for n := min(3, len(leads)); n > 0 && len(gains) < minCandidates; n-- {
+	found := map[int64]bool{}
+	for n := min(3, len(leads)); n > 0 && len(found) < minCandidates; n-- {
 		var tokens []string
 		var gain float64
 		for _, l := range leads[:n] {
@@ -82,13 +82,19 @@ func (f finder) joint(leads []lead, read map[uint32]bool) (map[int64]float64, er
 			break
 		}
 		for _, within := range f.scopes() {
-			err := f.match(newestMatches, within+strings.Join(tokens, " AND "), func(id int64) { gains[id] = max(gains[id], gain) })
+			ids, err := f.match(newestMatches, within+strings.Join(tokens, " AND "))
 			if err != nil {
-				return nil, err
+				return err
 			}
+			ids = slices.DeleteFunc(ids, func(id int64) bool { return found[id] })
+			for _, id := range ids {
+				found[id] = true
+			}
+			slices.Sort(ids)
+			gains.add(ids, gain)
 		}
 	}
-	return gains, nil
+	return nil
 }
 
 // scopes gives the starts of queries for all items and, so that other groups
@@ -111,50 +117,23 @@ const (
 	newestMatches = "SELECT group_concat(rowid) FROM (SELECT rowid FROM postings(?) ORDER BY rowid DESC LIMIT 100)"
 )
 
-func (f finder) match(query, expression string, fn func(id int64)) error {
-	var ids sql.RawBytes
-	return f.each(query, []any{expression}, []any{&ids}, func() {
+// match lists the items that match, less the excluded.
+func (f finder) match(query, expression string) (ids []int64, err error) {
+	var list sql.RawBytes
+	err = f.each(query, []any{expression}, []any{&list}, func() {
+		ids = make([]int64, 0, len(list)/10+1)
 		var id int64
-		for i, c := range ids {
+		for i, c := range list {
 			if c != ',' {
 				id = id*10 + int64(c-'0')
 			}
-			if c == ',' || i == len(ids)-1 {
+			if c == ',' || i == len(list)-1 {
 				if f.standingOf(id) != Excluded {
-					fn(id)
+					ids = append(ids, id)
 				}
 				id = 0
 			}
 		}
 	})
-}
-
-// best keeps the items with the most gain for their size, the newest on a tie.
-func (f finder) best(gains map[int64]float64, meanSize float64) []int64 {
-	var shares [1 << sizeBits]float64
-	for class := range shares {
-		shares[class] = 1 / (1 + 0.15*min(sizeOfClass(class)/meanSize, 6))
-	}
-	type entry struct {
-		id   int64
-		gain float64
-	}
-	order := func(a, b entry) int { return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(b.id, a.id)) }
-	var top []entry
-	for id, gain := range gains {
-		e := entry{id, gain * shares[sizeClassOf(id)]}
-		if f.standingOf(id) == Other {
-			e.gain *= otherShare
-		}
-		if len(top) < f.wanted() || order(e, top[len(top)-1]) < 0 {
-			i, _ := slices.BinarySearchFunc(top, e, order)
-			top = slices.Insert(top, i, e)
-			top = top[:min(len(top), f.wanted())]
-		}
-	}
-	ids := make([]int64, len(top))
-	for i, e := range top {
-		ids[i] = e.id
-	}
-	return ids
+	return ids, err
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // format is raised with any change to the schema or to how text is split.
-const format = 1
+const format = 2
 
 // The full-text table only lists the items that hold each stem: see postings.go.
 const schema = `
@@ -28,7 +28,8 @@ CREATE TABLE groups(id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE stems(hash INTEGER PRIMARY KEY, holding INTEGER NOT NULL, stressing INTEGER NOT NULL);
 CREATE TABLE totals(items INTEGER NOT NULL, bytes INTEGER NOT NULL, serial INTEGER NOT NULL);
 INSERT INTO totals VALUES(0, 0, 0);
-CREATE VIRTUAL TABLE postings USING fts5(tokens, content='', columnsize=0, detail=none, tokenize=ascii);`
+CREATE VIRTUAL TABLE postings USING fts5(tokens, content='', columnsize=0, detail=none, tokenize=ascii);
+INSERT INTO postings(postings, rank) VALUES('hashsize', 16777216), ('pgsz', 1000), ('automerge', 8);`
 
 // A rollback journal, unlike a WAL, leaves one file whose every change shows in
 // its size and time. Nothing waits for the disk: a power cut costs a rebuild.

@@ -12,7 +12,7 @@ import (
 // and a kill loses the open batch.
 const (
 	batchChanges = 4000
-	batchBytes   = 1 << 20
+	batchBytes   = 2 << 20
 	batchAge     = 300 * time.Millisecond
 )
 
@@ -137,6 +137,26 @@ func (w *Writer) flush() error {
 		w.use(func(s *store) error { return s.commit(w.changes) })
 		w.written += len(w.changes)
 		w.changes, w.sources, w.bytes = nil, nil, 0
+	}
+	return w.err
+}
+
+// finish commits what is left and, if much of the index is new, compacts it.
+func (w *Writer) finish() error {
+	if _ = w.flush(); w.written < batchChanges/8 {
+		return w.err
+	}
+	more := false
+	w.use(func(s *store) error {
+		t, err := s.totals()
+		more = 4*w.written > t.items
+		return err
+	})
+	for more && w.err == nil {
+		w.use(func(s *store) (err error) {
+			more, err = s.merge()
+			return err
+		})
 	}
 	return w.err
 }

@@ -43,7 +43,7 @@ func cutFront(s string) (Front, string) {
 	}
 	for line := range strings.Lines(rest) {
 		if end := strings.TrimRight(line, " \t\n"); end == fence || end == "..." {
-			if front := parseFront(rest[:size]); len(front) > 0 {
+			if front := parseFront(rest[:size], fence == "---"); len(front) > 0 {
 				return front, rest[size+len(line):]
 			}
 			break // two rules with prose between them
@@ -53,10 +53,10 @@ func cutFront(s string) (Front, string) {
 	return nil, s
 }
 
-func parseFront(s string) Front {
+func parseFront(s string, isYAML bool) Front {
 	front := Front{}
 	var doc yaml.Node
-	if len(s) <= maxYAML && yaml.Unmarshal([]byte(s), &doc) == nil && len(doc.Content) == 1 && doc.Content[0].Kind == yaml.MappingNode {
+	if isYAML && len(s) <= maxYAML && yaml.Unmarshal([]byte(s), &doc) == nil && len(doc.Content) == 1 && doc.Content[0].Kind == yaml.MappingNode {
 		front.flatten("", doc.Content[0])
 	} else {
 		front.salvage(s)
