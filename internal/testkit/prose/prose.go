@@ -74,11 +74,12 @@ func (s Source) Text(topic []string, n int) string {
 		} else {
 			b.WriteString(s.wordFrom(0))
 		}
-		if i == n-1 {
+		switch {
+		case i == n-1:
 			b.WriteString(".")
-		} else if s.IntN(14) == 0 {
+		case s.IntN(14) == 0:
 			b.WriteString(". ")
-		} else {
+		default:
 			b.WriteString(" ")
 		}
 	}

@@ -22,6 +22,7 @@ func TestATeammatesNoteComesBackTagged(t *testing.T) {
 	lacks(t, bob.Prompt("https://arxiv.org/abs/2301.01235"), "recall:")
 	has(t, bob.Prompt("how are zeppelins moored?"), `"Zeppelin mooring" (alice:vault/mooring.md`)
 	has(t, bob.Prompt("what did we say about the mast damper"), "Zeppelin mooring")
+	has(t, bob.Run("search", "--explain", "zeppelin helium gondola"), "alice:vault/mooring.md")
 	has(t, bob.Prompt("地震対策について"), "東京の地震対策")
 	lacks(t, bob.Prompt("rename the invoice column in the billing service"), "Zeppelin")
 	hits := bob.Search("zeppelin mooring")

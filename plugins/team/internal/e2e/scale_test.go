@@ -52,6 +52,9 @@ func BenchmarkScale(b *testing.B) {
 		})
 		b.Run(fmt.Sprintf("query/clients=%d", clients), func(b *testing.B) {
 			ask(b, clients, func(n int) sdk.Query {
+				if n%8 == 0 {
+					n += 2 * *pointers // about no pointer, which costs a second, looser search
+				}
 				source := prose.New(uint64(n))
 				prompt := source.Prompt(source.Topic())
 				return sdk.Query{Text: prompt, Terms: text.Terms(prompt)}

@@ -19,8 +19,12 @@ import (
 	"github.com/brainspike/brainspike/sdk/text"
 )
 
-// maxLinks bounds what a pasted list of links costs the server.
-const maxLinks = 50
+const (
+	// maxLinks bounds what a pasted list of links costs the server.
+	maxLinks = 50
+	// worthShowing is that point on the scale of text.Score.
+	worthShowing = 0.5
+)
 
 func (c *client) query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
 	links, terms := q.Links[:min(len(q.Links), maxLinks)], outgoing(q)
@@ -97,15 +101,25 @@ func (a *answer) addTerms(ctx context.Context, terms []text.Term) error {
 		return a.addLiteral(ctx, terms)
 	}
 	// The server's order knows no weights, so take some more than are wanted.
-	hits, err := store.Search(ctx, a.db, terms, a.Limit+10)
-	linked := a.result.Crumbs
-	for _, hit := range hits {
-		crumb := a.crumb(hit)
-		if !slices.ContainsFunc(linked, func(c sdk.Crumb) bool { return c.Key == crumb.Key }) {
-			a.result.Add(crumb, a.Score(hit.Title, hit.Words, hit.Name()))
-		}
+	limit := a.Limit + 10
+	hits, err := store.Search(ctx, a.db, terms, limit)
+	if best := a.addScored(hits); err == nil && best < worthShowing {
+		hits, err = store.SearchLoosely(ctx, a.db, terms, limit)
+		a.addScored(hits)
 	}
 	return err
+}
+
+func (a *answer) addScored(hits []store.Hit) (best float64) {
+	for _, hit := range hits {
+		crumb := a.crumb(hit)
+		if !slices.ContainsFunc(a.result.Crumbs, func(c sdk.Crumb) bool { return c.Key == crumb.Key }) {
+			score := a.Score(hit.Title, hit.Words, hit.Name())
+			a.result.Add(crumb, score)
+			best = max(best, score)
+		}
+	}
+	return best
 }
 
 // addLiteral narrows by stems on the server, and compares the text itself here.

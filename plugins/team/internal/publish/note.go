@@ -61,9 +61,7 @@ func (r *reader) read(file string) (store.Pointer, error) {
 var privateLine = regexp.MustCompile(`(?im)^\W*private\W*[:=]\W*(true|yes)\W*$`)
 
 func (r *reader) pointer(file, content string, modified time.Time) (store.Pointer, error) {
-	if strings.Contains(content, "\x00") {
-		return store.Pointer{}, skipError("is not text; save it as UTF-8")
-	}
+	content = strings.ReplaceAll(content, "\x00", "") // PostgreSQL's text cannot hold it
 	note := markdown.Parse(file, []byte(content))
 	if note.Private || note.Front == nil && privateLine.MatchString(content[:min(len(content), 2000)]) {
 		return store.Pointer{}, errPrivate

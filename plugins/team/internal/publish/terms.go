@@ -36,16 +36,25 @@ type candidate struct {
 	weight float64
 }
 
+// unfit is true of chat, numbers, paths, scraps such as the "ll" of "we 'll", and
+// of a name or code that occurs only once.
+func (c *candidate) unfit() bool {
+	switch {
+	case c.weight <= words.Chat, len(c.Text) > maxWordBytes, !strings.ContainsFunc(c.Text, unicode.IsLetter), strings.Contains(c.Text, "/"):
+		return true
+	case strings.ContainsFunc(c.Text, unicode.IsDigit), c.Kind == words.Whole:
+		return c.count == 1
+	}
+	return len(c.Text) < 3 && c.Text == strings.ToLower(c.Text)
+}
+
 // fill sets a pointer's words and stems.
 func (k *picker) fill(p *store.Pointer, note markdown.Note) {
 	p.TitleStems, p.WordStems = k.stems(p.Title), k.stems(markdown.Stem(p.Path))
 	all := slices.DeleteFunc(k.count(note), func(c *candidate) bool { return slices.Contains(p.TitleStems, c.Stem) })
 	// Never more than half, which is what keeps a one-line note from being rebuilt.
 	most := min(maxWords, len(all)/2)
-	all = slices.DeleteFunc(all, func(c *candidate) bool {
-		return c.weight <= words.Chat || len(c.Text) > maxWordBytes || !strings.ContainsFunc(c.Text, unicode.IsLetter) ||
-			c.count == 1 && (c.Kind == words.Whole || strings.ContainsFunc(c.Text, unicode.IsDigit))
-	})
+	all = slices.DeleteFunc(all, (*candidate).unfit)
 	rank := func(c *candidate) float64 { return c.weight * (1 + math.Log(float64(c.count))) }
 	slices.SortStableFunc(all, func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(min(b.count, 2), min(a.count, 2)), cmp.Compare(rank(b), rank(a)))

@@ -13,11 +13,12 @@ const (
 	MaxTerms = 8
 	// pool is the most pointers that the server ranks for one filter.
 	pool = 200
-	// leastShare is how much of the query's weight a pointer must hold, and
-	// enoughWeight what suffices however long the query is.
-	leastShare   = 0.4
-	enoughWeight = 1.6
 )
+
+// usual and loose are how much of a query's weight a pointer must hold: a share
+// of it or, however long the query is, that of two telling words or of one.
+func usual(total float64) float64 { return min(0.4*total, 1.6) }
+func loose(total float64) float64 { return min(0.3*total, 1) }
 
 // Search returns pointers that hold enough of the terms, which come heaviest
 // first. One round trip is usual. Only if the filter lets through more than the
@@ -25,7 +26,7 @@ const (
 // lost among the many.
 func Search(ctx context.Context, db Querier, terms []text.Term, limit int) ([]Hit, error) {
 	total := weight(terms)
-	least := min(leastShare*total, enoughWeight)
+	least := usual(total)
 	filters := []string{
 		holding(terms, least, ""), holding(terms, (least+total)/2, ""), holding(terms, total, ""), holding(terms, total, ":A"),
 	}
@@ -46,6 +47,20 @@ func Search(ctx context.Context, db Querier, terms []text.Term, limit int) ([]Hi
 		}
 	}
 	return found, nil
+}
+
+// SearchLoosely is for when Search finds nothing good. One rare word may then be
+// enough, but not one that too many pointers share.
+func SearchLoosely(ctx context.Context, db Querier, terms []text.Term, limit int) ([]Hit, error) {
+	filter := holding(terms, loose(weight(terms)), "")
+	if filter == holding(terms, usual(weight(terms)), "") {
+		return nil, nil
+	}
+	hits, err := matching(ctx, db, filter, terms, pool, limit)
+	if len(hits) > 0 && hits[0].Among >= pool {
+		return nil, err
+	}
+	return hits, err
 }
 
 // WithAll returns pointers that hold every one of the terms.
