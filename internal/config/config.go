@@ -129,9 +129,9 @@ func (c *Config) read(root table) {
 	if idle, ok := root.duration("resident_idle"); ok {
 		c.ResidentIdle = idle
 	}
-	before := len(c.Problems)
 	c.readProjects(root.sub("projects"))
-	c.Isolate = c.Isolate || len(c.Problems) > before
+	// Any mistake so far may be a misspelt wish to keep projects apart.
+	c.Isolate = c.Isolate || len(c.Problems) > 0
 
 	probes := root.sub("probes")
 	for _, name := range slices.Sorted(maps.Keys(probes.values)) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/hook"
-	"github.com/brainspike/brainspike/host/internal/journal"
 	"github.com/brainspike/brainspike/host/internal/pick"
 	"github.com/brainspike/brainspike/host/internal/query"
 	"github.com/brainspike/brainspike/host/internal/render"
@@ -60,8 +59,8 @@ func (e *exam) events(ctx context.Context, command string, answers []fanout.Answ
 	try("malformed event", `{"prompt": [`, "silence", silent)
 }
 
-// knownTitle finds a prompt that must get a crumb: the title of a memory that a
-// layer brings up by itself, or finds under the name of a crumb shown before.
+// knownTitle finds a prompt that must get a crumb: the title of any memory.
+// No call lists those, so it asks questions that nearly every layer answers.
 func (e *exam) knownTitle(ctx context.Context) string {
 	muted, _ := switches.LoadMuted()
 	pool := *e.pool
@@ -70,15 +69,8 @@ func (e *exam) knownTitle(ctx context.Context) string {
 		req := pool.Request(mode, query.New(text), 3)
 		return pick.Gather(req, pool.Query(ctx, req), muted).Kept()
 	}
-	hints := filepath.Base(e.pool.Project.Main)
-	for _, entry := range slices.Backward(journal.Read()) {
-		if entry.Project == e.pool.Project.Main && len(entry.Crumbs) > 0 {
-			hints += " " + entry.Crumbs[0].Key
-			break
-		}
-	}
-	candidates := append(ask(pb.Mode_MODE_BRIEF, ""), ask(pb.Mode_MODE_SEARCH, hints)...)
-	for _, c := range candidates[:min(5, len(candidates))] {
+	candidates := slices.Concat(ask(pb.Mode_MODE_LITERAL, "e"), ask(pb.Mode_MODE_BRIEF, ""), ask(pb.Mode_MODE_SEARCH, filepath.Base(e.pool.Project.Main)))
+	for _, c := range candidates[:min(8, len(candidates))] {
 		if len(query.New(c.GetTitle()).Terms) == 0 {
 			continue
 		}

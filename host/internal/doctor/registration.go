@@ -33,6 +33,7 @@ func (e *exam) registration() (command string) {
 	missing := slices.Clone(e.client.Hooks)
 	var found []string
 	asPlugin := false
+	self, _ := paths.Self()
 	for _, path := range files {
 		file, err := dialect.Load(path)
 		if err != nil {
@@ -60,17 +61,18 @@ func (e *exam) registration() (command string) {
 				continue
 			}
 			missing = slices.DeleteFunc(missing, func(want event.Hook) bool { return want.Event == h.Event })
-			// A committed file can come from a cloned repo, and doctor runs nothing from one.
-			if h.Event == e.client.Hooks[0].Event && !paths.Within(e.pool.Project.Root, program) {
-				command = cmp.Or(command, h.Command)
+			if h.Event == e.client.Hooks[0].Event && command == "" {
+				if command = h.Command; path != dialect.Global && command != install.HookCommand(self, e.client) && committed(path) {
+					e.add("events", Skip, "not sent: "+path+" is committed, and doctor runs no command that a clone could bring", "")
+					command = ""
+				}
 			}
 		}
 	}
 	switch {
 	case asPlugin:
 		e.add(check, OK, "enabled as a Claude Code plugin", "")
-		self, _ := paths.Self()
-		return cmp.Or(command, shellescape.Quote(self)+" hook")
+		return cmp.Or(command, install.HookCommand(self, e.client))
 	case found == nil:
 		e.add(check, Fail, "no brainspike hook is in "+dialect.Local+" or "+dialect.Global, reinstall)
 	case len(missing) > 0:
@@ -83,6 +85,11 @@ func (e *exam) registration() (command string) {
 		e.add(check, OK, strings.Join(found, ", "), "")
 	}
 	return command
+}
+
+func committed(path string) bool {
+	path, _ = filepath.EvalSymlinks(path)
+	return exec.Command("git", "-C", filepath.Dir(path), "ls-files", "--error-unmatch", "--", filepath.Base(path)).Run() == nil
 }
 
 // switchesIn reports what silences all of a file's hooks, and returns whether the

@@ -75,7 +75,8 @@ var Gemini = &Client{
 		{"BeforeAgent", "", Prompt},
 		{"AfterTool", "^(grep_search|search_file_content|glob|run_shell_command|google_web_search|web_fetch)$", Tool},
 		{"SessionStart", "", Start},
-		{"PreCompress", "", Compact},
+		// With the trigger "auto" it fires before every model call, compressed or not.
+		{"PreCompress", "manual", Compact},
 	},
 	tools: map[string]tool{
 		"grep_search": {regexTool, "pattern"}, "search_file_content": {regexTool, "pattern"},

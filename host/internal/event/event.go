@@ -48,6 +48,8 @@ type Event struct {
 	ToolUseID string          `json:"tool_use_id"`
 	// Source is why a conversation starts: startup, resume, compact, clear or fork.
 	Source string `json:"source"`
+	// Trigger is why a compaction is considered: manual or auto.
+	Trigger string `json:"trigger"`
 	// StopHookActive is true when a hook forced the turn that just ended.
 	StopHookActive bool `json:"stop_hook_active"`
 
@@ -69,9 +71,14 @@ func (e *Event) classify() {
 			e.Kind = hook.Kind
 		}
 	}
+	// `gemini -p` puts SessionStart's context, our own briefing, before the prompt.
+	if e.Client == Gemini && strings.HasPrefix(e.Prompt, "<hook_context>") {
+		_, e.Prompt, _ = strings.Cut(e.Prompt, "</hook_context>")
+	}
 	switch {
 	// No field tells this from typed text.
 	case e.Kind == Prompt && strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>"),
+		e.Kind == Compact && e.Trigger == "auto",
 		// A compaction runs as a subagent with no type.
 		e.Name == "SubagentStop" && (e.AgentType == "" || e.AgentID == ""):
 		e.Kind = Other

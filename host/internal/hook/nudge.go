@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -61,7 +60,7 @@ func (t turn) nudge(ctx context.Context) event.Reply {
 	if t.AgentID != "" && pool.Config.Nudge != config.NudgeNow {
 		who = "A subagent"
 	}
-	question := fmt.Sprintf("%s made %d tool calls and saved no memory. Is anything from that work worth keeping? It would go to %s.", who, len(calls), places)
+	question := render.Question(who, len(calls), places)
 	if pool.Config.Nudge == config.NudgeNow {
 		question += "\nThe next reply replaces your last one, so whether or not you save anything, repeat your last answer in full."
 		return event.Reply{Context: render.Block{Notes: []string{question}}.With(nil)}

@@ -31,7 +31,8 @@ func quote(path string) string {
 	return "'" + path + "'"
 }
 
-func hookCommand(self string, client *event.Client) string {
+// HookCommand is what the client runs for every event.
+func HookCommand(self string, client *event.Client) string {
 	if client == event.Claude {
 		return quote(self) + " hook" + quiet
 	}

@@ -60,7 +60,7 @@ func (in Install) Run(ctx context.Context) error {
 			continue
 		}
 		if !in.DryRun {
-			if err := writeLauncher(script, hookCommand(self, in.Client)); err != nil {
+			if err := writeLauncher(script, HookCommand(self, in.Client)); err != nil {
 				return err
 			}
 		}

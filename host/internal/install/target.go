@@ -61,7 +61,7 @@ func (t Target) launchers() map[event.Kind]string {
 // hooks is what an install registers.
 func (t Target) hooks(self string) (hooks []settings.Hook) {
 	for _, h := range t.Client.Hooks {
-		command := hookCommand(self, t.Client)
+		command := HookCommand(self, t.Client)
 		if script := t.launchers()[h.Kind]; script != "" {
 			command = quote(script) + quiet
 		}

@@ -121,25 +121,3 @@ func names(answers []fanout.Answer) string {
 	}
 	return strings.Join(list, ", ")
 }
-
-// Stores names the places where the agent can save a memory, as many as fit one
-// short line. It is empty if there is none.
-func Stores(answers []fanout.Answer) string {
-	var places string
-	for _, a := range answers {
-		store := a.Layer.GetStore()
-		if store.GetHow() == "" && len(store.GetTools())+len(store.GetPaths()) == 0 {
-			continue
-		}
-		place := a.Probe.Name + aside(plain(store.GetHow(), 300))
-		if len(place) > 360 {
-			place = a.Probe.Name
-		}
-		if places == "" {
-			places = place
-		} else if len(places)+len(place) < 360 {
-			places += " or " + place
-		}
-	}
-	return places
-}

@@ -14,7 +14,7 @@ const (
 	recallOpening = "recall: you have prior notes on this link, see "
 	// recallBytes is the recall lines' share of a block. With a held question
 	// they still fit its budget in any script.
-	recallBytes = 640
+	recallBytes = 560
 	recallNotes = 3
 )
 

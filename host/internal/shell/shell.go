@@ -10,10 +10,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// MaxLine is the longest line that is parsed. It also bounds the parser's stack.
+// MaxLine is the longest line that is parsed.
 const MaxLine = 256 << 10
 
-const maxDepth = 8
+const (
+	maxDepth = 8
+	// maxOpen bounds the parser's stack.
+	maxOpen = 2000
+)
 
 // Unknown stands in a word for an expansion, whose value only the shell knows.
 const Unknown = "\x00"
@@ -39,6 +43,24 @@ func Commands(line string) ([]Command, error) {
 	return w.commands, w.err
 }
 
+func parse(line string) (*syntax.File, error) {
+	if len(line) > MaxLine {
+		return nil, fmt.Errorf("shell command over the limit of %d KiB", MaxLine>>10)
+	}
+	open := 0
+	for _, r := range line {
+		if r == '(' || r == '{' {
+			open++
+		} else if r == ')' || r == '}' {
+			open = max(0, open-1)
+		}
+		if open > maxOpen {
+			return nil, fmt.Errorf("shell command over the limit of %d open brackets", maxOpen)
+		}
+	}
+	return syntax.NewParser().Parse(strings.NewReader(line), "")
+}
+
 type walker struct {
 	commands []Command
 	err      error
@@ -46,11 +68,11 @@ type walker struct {
 
 // parse reads a line whose commands inherit outer's input.
 func (w *walker) parse(line string, outer Command, depth int) {
-	if len(line) > MaxLine || depth > maxDepth {
-		w.err = fmt.Errorf("shell command over the limit of %d KiB or %d nested shells", MaxLine>>10, maxDepth)
+	if depth > maxDepth {
+		w.err = fmt.Errorf("shell command over the limit of %d nested shells", maxDepth)
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := parse(line)
 	if err != nil {
 		w.err = err
 		return

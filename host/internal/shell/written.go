@@ -1,17 +1,10 @@
 package shell
 
-import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
+import "mvdan.cc/sh/v3/syntax"
 
 // Written returns the files that a line writes to by a redirection or with tee.
 func Written(line string) (files []string) {
-	if len(line) > MaxLine {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := parse(line)
 	if err != nil {
 		return nil
 	}

@@ -1,0 +1,93 @@
+package main_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/brainspike/brainspike/internal/testkit/claudetest"
+)
+
+const dnsDoc = "# Storefront DNS\n\nThe CNAME records have a TTL of five minutes.\n"
+
+// requests fails the test unless the client sent exactly n.
+func requests(t *testing.T, sent []string, n int) []string {
+	t.Helper()
+	if len(sent) != n {
+		t.Fatalf("the client sent %d requests, want %d:\n%s", len(sent), n, strings.Join(sent, "\n----\n"))
+	}
+	return sent
+}
+
+func TestClaudeGetsCrumbsForAPromptAndABashSearch(t *testing.T) {
+	u := withDocs(t)
+	u.Write("docs/dns.md", dnsDoc)
+	u.Run("install")
+	model := claudetest.NewModel(t, claudetest.Bash(`grep -rn "CNAME.*TTL" /dev/null`), claudetest.Turn{Text: "ANSWER"})
+	expect(t, model.Run(u, "-p", retryPrompt, "--allowedTools", "Bash"), "ANSWER")
+	sent := requests(t, model.Requests(), 2)
+	expect(t, sent[0], "=== brainspike ===", `"Retry policy" (docs/retries.md`, "!docs/dns.md")
+	expect(t, sent[1], "=== brainspike (mid-turn) ===", `"Storefront DNS" (docs/dns.md`)
+}
+
+func TestClaudeInALinkedWorktreeGetsTheBriefingAndTheRecallLine(t *testing.T) {
+	u := withDocs(t)
+	u.Write("docs/reading.md", "# Reading list\n\nhttps://example.com/jitter\n")
+	u.Must("sh", "-c", "git init -q && git add . && git commit -qm 'Use exponential backoff for payment retries' && git worktree add -q ../tree")
+	u.Dir = u.Path("../tree")
+	u.Run("install")
+	model := claudetest.NewModel(t, claudetest.Turn{Text: "ANSWER"})
+	model.Run(u, "-p", "http://www.example.com/jitter/")
+	expect(t, requests(t, model.Requests(), 1)[0], `"Retry policy" (docs/retries.md`,
+		"=== brainspike ===\nrecall: you have prior notes on this link, see docs/reading.md:3")
+}
+
+var busy = slices.Repeat([]claudetest.Turn{claudetest.Bash("true")}, 8)
+
+func TestClaudeKeepsItsAnswerAndIsAskedOnTheNextPrompt(t *testing.T) {
+	u := withDocs(t, memory)
+	u.Run("install", "--global")
+	model := claudetest.NewModel(t, append(busy[:8:8], claudetest.Turn{Text: "ANSWER"}, claudetest.Turn{Text: "SECOND"})...)
+	if got := model.Run(u, "-p", "go on", "--allowedTools", "Bash"); got != "ANSWER\n" {
+		t.Errorf("the user got %q", got)
+	}
+	expect(t, requests(t, model.Requests(), 9)[8], "!"+question)
+	model.Run(u, "-c", "-p", "thanks")
+	expect(t, requests(t, model.Requests(), 10)[9], question)
+}
+
+func TestClaudeParentGetsItsSubagentsAnswerAndTheQuestion(t *testing.T) {
+	u := withDocs(t, memory)
+	u.Run("install")
+	delegate := claudetest.Turn{Tool: "Agent", Input: map[string]any{"description": "Work", "prompt": "go on", "subagent_type": "general-purpose", "run_in_background": false}}
+	model := claudetest.NewModel(t, slices.Concat([]claudetest.Turn{delegate}, busy, []claudetest.Turn{{Text: "FINDINGS"}, {Text: "ANSWER"}})...)
+	if got := model.Run(u, "-p", "go on", "--allowedTools", "Bash,Agent"); got != "ANSWER\n" {
+		t.Errorf("the user got %q", got)
+	}
+	expect(t, requests(t, model.Requests(), 11)[10], "FINDINGS", "A subagent made 8 tool calls")
+}
+
+func TestClaudeIsAskedAtOnceWithNudgeNow(t *testing.T) {
+	u := withDocs(t, memory)
+	u.Write("~/.config/brainspike/config.toml", "nudge = 'now'\n")
+	u.Run("install")
+	model := claudetest.NewModel(t, append(busy[:8:8], claudetest.Turn{Text: "ANSWER"}, claudetest.Turn{Text: "ANSWER AGAIN"})...)
+	expect(t, model.Run(u, "-p", "go on", "--allowedTools", "Bash"), "ANSWER AGAIN")
+	expect(t, requests(t, model.Requests(), 10)[9], question, "repeat your last answer")
+}
+
+func TestClaudeIsToldAgainAfterACompaction(t *testing.T) {
+	u := withDocs(t)
+	u.Run("install")
+	model := claudetest.NewModel(t)
+	last := func(args ...string) string {
+		model.Run(u, args...)
+		return model.Requests()[len(model.Requests())-1]
+	}
+	last("-p", retryPrompt)
+	if n := strings.Count(last("-c", "-p", retryPrompt), "docs/retries.md"); n != 1 {
+		t.Errorf("the crumb is in the context %d times", n)
+	}
+	last("-c", "-p", "/compact")
+	expect(t, last("-c", "-p", retryPrompt), "docs/retries.md")
+}

@@ -1,0 +1,220 @@
+package main_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/brainspike/brainspike/internal/testkit"
+)
+
+func withResident(t *testing.T) (*testkit.User, int) {
+	t.Helper()
+	u := withFixed(t, "a")
+	serve(u, "a", numbered("a", .9)...)
+	answers(u)
+	return u, running(u, "a", 1)[0]
+}
+
+func answers(u *testkit.User) {
+	u.T.Helper()
+	expect(u.T, u.Prompt(retryPrompt), `"a 0"`)
+}
+
+func signal(t *testing.T, pid int, sig syscall.Signal) {
+	t.Helper()
+	if err := syscall.Kill(pid, sig); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func socketOf(u *testkit.User) string {
+	records, _ := filepath.Glob(u.Path("~/.local/state/brainspike/residents/*/a.json"))
+	var record struct{ Socket string }
+	if len(records) != 1 || json.Unmarshal([]byte(u.Read(records[0])), &record) != nil {
+		u.T.Fatalf("records: %v", records)
+	}
+	return record.Socket
+}
+
+func TestResidentServesLaterPromptsUntilStopped(t *testing.T) {
+	u, _ := withResident(t)
+	for _, stop := range [][]string{{"stop"}, {"uninstall"}, {"plugins", "disable", "a"}} {
+		before := len(started(u, "a"))
+		answers(u)
+		answers(u)
+		if n := len(started(u, "a")) - before; n > 1 {
+			t.Errorf("started %d times for two prompts", n)
+		}
+		socket := socketOf(u)
+		u.Run(stop...)
+		running(u, "a", 0)
+		if _, err := os.Stat(filepath.Dir(socket)); err == nil {
+			t.Errorf("%v left %s", stop, socket)
+		}
+	}
+}
+
+func TestResidentExitsWhenIdle(t *testing.T) {
+	u := withFixed(t, "a")
+	u.Write("~/.config/brainspike/config.toml", "resident_idle = '200ms'\n")
+	serve(u, "a", numbered("a", .9)...)
+	answers(u)
+	running(u, "a", 0)
+}
+
+func TestResidentIsReplaced(t *testing.T) {
+	u, first := withResident(t)
+	u.Env = append(u.Env, "UNDECLARED=1")
+	answers(u)
+	if running(u, "a", 1)[0] != first {
+		t.Error("replaced for a variable that it does not read")
+	}
+	u.Env = append(u.Env, "FIXED_LABEL=changed")
+	expect(t, u.Prompt(retryPrompt), "changed")
+	second := running(u, "a", 1)[0]
+
+	binary := filepath.Join(u.Bin, "brainspike-probe-a")
+	testkit.Place(t, binary, binary+".new")
+	if err := os.Rename(binary+".new", binary); err != nil {
+		t.Fatal(err)
+	}
+	signal(t, second, syscall.SIGSTOP) // it will not go when asked
+	answers(u)
+	if running(u, "a", 1)[0] == second {
+		t.Error("the old binary still runs")
+	}
+}
+
+func TestKilledResidentCostsNoCrumb(t *testing.T) {
+	u, pid := withResident(t)
+	stale := socketOf(u)
+	signal(t, pid, syscall.SIGKILL)
+	answers(u)
+	if _, err := os.Stat(stale); err == nil {
+		t.Error("the stale socket is still there")
+	}
+	if err := os.Remove(socketOf(u)); err != nil {
+		t.Fatal(err)
+	}
+	answers(u)
+}
+
+func TestFrozenOrHungResidentIsKilled(t *testing.T) {
+	u, pid := withResident(t)
+	signal(t, pid, syscall.SIGSTOP)
+	expect(t, u.Prompt(retryPrompt), "could not be searched")
+	running(u, "a", 0)
+	answers(u)
+
+	signal(t, running(u, "a", 1)[0], syscall.SIGSTOP)
+	u.Run("stop")
+	running(u, "a", 0)
+}
+
+func TestHungResidentEndsWhenItsHostIsKilled(t *testing.T) {
+	u, _ := withResident(t)
+	u.Write("a.json", `{"Hang":true}`)
+	log := u.Path("~/.local/state/brainspike/logs/a.log")
+	host := u.Command("brainspike", "hook")
+	host.Stdin = strings.NewReader(`{"prompt":"` + retryPrompt + `"}`)
+	if err := host.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for i := 0; i < 1000 && strings.Count(u.Read(log), "a print") < 2; i++ {
+		time.Sleep(5 * time.Millisecond)
+	}
+	_ = host.Process.Kill()
+	_ = host.Wait()
+	running(u, "a", 0)
+}
+
+func TestProbeStartsOnlyWhenItHasWork(t *testing.T) {
+	u := withFixed(t, "a")
+	silent(t, u.Prompt("yes, go on"))
+	silent(t, u.Hook(testkit.Event{"tool_name": "Bash", "tool_input": map[string]any{"command": "ps aux | grep postgres"}}))
+	if pids := started(u, "a"); pids != nil {
+		t.Fatalf("started %v", pids)
+	}
+	for range 3 {
+		silent(t, u.Prompt(retryPrompt))
+		running(u, "a", 0)
+	}
+	if pids := started(u, "a"); len(pids) != 1 {
+		t.Errorf("an absent layer was asked about %d times", len(pids))
+	}
+	serve(u, "a", numbered("a", .9)...)
+	answers(u)
+}
+
+func TestNoResidents(t *testing.T) {
+	u, _ := withResident(t)
+	want := u.Prompt(retryPrompt)
+	u.Run("stop")
+	u.Env = append(u.Env, "BRAINSPIKE_RESIDENT=0")
+	if got := u.Prompt(retryPrompt); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+	running(u, "a", 0)
+}
+
+func TestLongPathsAndAnOpenFolder(t *testing.T) {
+	u := withFixed(t, "a")
+	u.Home = filepath.Dir(u.Write("~/"+strings.Repeat("long", 50)+"/x", ""))
+	// A folder that others can enter is passed over, as is one too long for a socket.
+	open, err := os.MkdirTemp("/tmp", "open")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(open)
+	u.Must("mkdir", "-m", "777", fmt.Sprint(open, "/brainspike-", os.Getuid()))
+	u.Env = append(u.Env, "HOME="+u.Home, "TMPDIR="+u.Home, "XDG_RUNTIME_DIR="+open)
+	serve(u, "a", numbered("a", .9)...)
+	answers(u)
+	base := filepath.Dir(filepath.Dir(socketOf(u)))
+	if info, err := os.Stat(base); err != nil || info.Mode().Perm() != 0o700 || strings.HasPrefix(base, open) {
+		t.Errorf("the socket is in %s (%v)", base, err)
+	}
+}
+
+func TestResidentKeepsNoneOfTheClientsPipes(t *testing.T) {
+	u := withFixed(t, "a")
+	serve(u, "a", numbered("a", .9)...)
+	// Output returns only when every copy of the pipe is closed.
+	cmd := exec.Command("sh", "-c", `echo '{"prompt":"exponential backoff"}' | brainspike hook 7>&1 8>&2`)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = u.Dir, u.Env, 10*time.Second
+	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "a 0") {
+		t.Errorf("%v: %s", err, out)
+	}
+	running(u, "a", 1)
+}
+
+func TestManyHooksAtOnceFromCold(t *testing.T) {
+	u := testkit.NewUser(t, docs)
+	testkit.Place(t, testkit.Build(t, "testdata/fixed"), filepath.Join(u.Bin, "brainspike-probe-a"))
+	u.Write("~/.config/brainspike/config.toml", "[probes.a]\ntimeout = 8\n[probes.markdown-docs]\ntimeout = 8\n") // other tests load the machine
+	var projects []*testkit.User
+	for i := range 4 {
+		p := *u
+		p.Dir = u.Path(fmt.Sprint("~/project", i))
+		p.Write(fmt.Sprintf("docs/page%d.md", i), retryDoc)
+		serve(&p, "a", numbered(fmt.Sprint("own", i), .9)...)
+		projects = append(projects, &p)
+	}
+	var wg sync.WaitGroup
+	for i := range 32 {
+		wg.Go(func() {
+			expect(t, prompt(projects[i%4], fmt.Sprint(i), retryPrompt),
+				fmt.Sprintf("docs/page%d.md", i%4), fmt.Sprint("own", i%4), "markdown-docs (1 match", "a (1 match")
+		})
+	}
+	wg.Wait()
+	running(u, "a", 1)
+}

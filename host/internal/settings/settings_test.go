@@ -1,0 +1,80 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
+)
+
+var wanted = []Hook{{"Stop", "", `ours '<a b>' && "c"`, 10}, {"PreToolUse", "Bash|Grep", "ours", 10}}
+
+func ours(h Hook) bool { return strings.HasPrefix(h.Command, "ours") }
+
+// edited replaces our hooks, and checks what must hold for any file.
+func edited(t interface{ Fatalf(string, ...any) }, data []byte, want []Hook) []byte {
+	f, err := parse(data, false)
+	if err != nil {
+		return nil
+	}
+	theirs := slices.DeleteFunc(f.Hooks(), ours)
+	if f.Replace(ours, want) != nil {
+		return nil
+	}
+	again, err := parse(f.Bytes(), false)
+	if err != nil {
+		t.Fatalf("%s\nbecame\n%s\n%v", data, f.Bytes(), err)
+	}
+	if got := slices.DeleteFunc(again.Hooks(), ours); !slices.Equal(got, theirs) || len(again.Hooks()) != len(theirs)+len(want) {
+		t.Fatalf("%s\nbecame\n%s", data, f.Bytes())
+	}
+	if again.Replace(ours, want) != nil || again.Changed() {
+		t.Fatalf("a second edit changed\n%s", f.Bytes())
+	}
+	return f.Bytes()
+}
+
+func TestInstallThenUninstallRestoresEveryByte(t *testing.T) {
+	groups := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) group {
+		return group{rapid.SampledFrom([]string{"", "Bash"}).Draw(t, "matcher"), []handler{{"command", "x" + rapid.String().Draw(t, "command"), 0}}}
+	}), 1, 3)
+	testkit.Property(t, func(t *rapid.T) {
+		settings := map[string]any{"env": rapid.MapOf(rapid.String(), rapid.Float64()).Draw(t, "env")}
+		if hooks := rapid.MapOf(rapid.SampledFrom([]string{"Stop", "PreToolUse", "Other"}), groups).Draw(t, "hooks"); len(hooks) > 0 {
+			settings["hooks"] = hooks
+		}
+		data, _ := json.MarshalIndent(settings, "", rapid.SampledFrom([]string{"  ", "\t", "    "}).Draw(t, "indent"))
+		data = bytes.ReplaceAll(data, []byte("\n"), []byte(rapid.SampledFrom([]string{"\n", "\r\n", ""}).Draw(t, "newline")))
+		data = append([]byte(rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "bom")), data...)
+		if restored := edited(t, edited(t, data, wanted), nil); !bytes.Equal(restored, data) {
+			t.Fatalf("%s\ncame back as\n%s", data, restored)
+		}
+	})
+}
+
+func TestErrorsNameThePlace(t *testing.T) {
+	for input, want := range map[string]string{
+		"{\n  // note\n}":       "2:3: not valid JSON",
+		"{\"a\": 1":             "1:7: not valid JSON",
+		"\n[]":                  "2:1: the settings must be a JSON object",
+		"{\n \"hooks\": [1]\n}": `2:11: "hooks" must be an object`,
+	} {
+		if _, err := parse([]byte(input), false); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", input, err, want)
+		}
+	}
+}
+
+func FuzzReplace(f *testing.F) {
+	for _, seed := range []string{
+		"", `{"hooks":null}`, `{"hooks":{"Stop":null,"Stop":[1,{"hooks":[{"command":"x"} ,{"command":"ours","timeout":"9"}]}]}}`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) { edited(t, edited(t, data, wanted), nil) })
+}
