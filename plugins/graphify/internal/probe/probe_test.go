@@ -14,11 +14,13 @@ const (
 	binary = "brainspike-probe-graphify"
 	out    = "graphify-out/graph.json"
 	graph  = `{"graph": {"nodes": 3}, "links": [
-		{"source": "doc", "target": "retry", "relation": "rationale_for"}, {"source": "gateway", "target": "retry", "relation": "method"}, 7],
+		{"source": "doc", "target": "retry", "relation": "rationale_for"}, {"source": "gateway", "target": "retry", "relation": "method"},
+		{"source": "stray", "target": "gateway", "relation": "rationale_for"}, 7],
 	"nodes": [
-		{"id": "gateway", "label": "QuokkaGateway", "source_file": "pay/gateway.py", "source_location": "L3"},
+		{"id": "gateway", "label": "QuokkaGateway", "source_file": "/home/someone/shop/pay/retry.py", "source_location": "L3"},
 		{"id": "retry", "label": ".retry_charge()", "source_file": "/home/someone/shop/pay/retry.py", "source_location": "line 12"},
-		{"id": "doc", "label": "Waits with exponential jitter.", "file_type": "rationale", "source_file": "pay/retry.py"},
+		{"id": "doc", "label": "Waits with exponential jitter.", "file_type": "rationale", "source_file": "/home/someone/shop/pay/retry.py"},
+		{"id": "stray", "label": "Counts dingo fences.", "file_type": "rationale", "source_file": "farm/fence.py", "source_location": "L7"},
 		{"id": 4, "label": "WombatBurrow", "source_file": "../home/secret.py", "source_location": null, "summary": {"odd": 1}},
 		{"id": "numbat", "label": "Numbat ledger", "source_file": null},
 		{"id": "quokka_gateway_import"}, null]}`
@@ -34,7 +36,8 @@ func TestNamesTheNodeAndItsFile(t *testing.T) {
 		u.Write("~/secret.py", "")
 		lt.Shows(u, u.Prompt("exponential jitter"), `"QuokkaGateway.retry_charge()" (pay/retry.py:12`)
 		u = lt.In(u, "deep/down")
-		lt.Shows(u, u.Prompt("quokka gateway"), `"QuokkaGateway" (node gateway of pay/gateway.py:3`, "!import")
+		lt.Finds(u, "quokka gateway", "retry.py")
+		lt.Shows(u, u.Prompt("dingo fences"), `"Counts dingo fences." (node stray of farm/fence.py:7`)
 		lt.Shows(u, u.Prompt("wombat burrow"), `(node 4 of `, "!"+u.Home)
 		lt.Finds(u, "numbat ledger", "node numbat")
 	}

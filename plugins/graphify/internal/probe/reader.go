@@ -64,11 +64,18 @@ func (r reader) Sync(w *index.Writer) error {
 // items makes an item of each node, but for bare imports, which have nothing to
 // show, and docstrings, which go with the code that they describe.
 func (g *graph) items() []index.Item {
-	labels := make(map[loose]loose, len(g.nodes))
-	for _, n := range g.nodes {
-		labels[n.ID] = n.Label
+	byID := make(map[loose]*node, len(g.nodes))
+	for i, n := range g.nodes {
+		byID[n.ID] = &g.nodes[i]
 	}
-	isDocstring := func(n node) bool { return n.FileType == "rationale" && labels[g.subject[n.ID]] != "" }
+	// graphify merges namesakes, so an edge that leaves the file leads astray.
+	neighbour := func(n node, by map[loose]loose) string {
+		if other := byID[by[n.ID]]; other != nil && other.SourceFile == n.SourceFile && other.FileType != "rationale" {
+			return string(other.Label)
+		}
+		return ""
+	}
+	isDocstring := func(n node) bool { return n.FileType == "rationale" && neighbour(n, g.subject) != "" }
 	docstrings := map[loose][]string{}
 	for _, n := range g.nodes {
 		if isDocstring(n) {
@@ -82,7 +89,7 @@ func (g *graph) items() []index.Item {
 		}
 		title := string(cmp.Or(n.Label, n.ID))
 		if title[0] == '.' {
-			title = string(labels[g.owner[n.ID]]) + title
+			title = neighbour(n, g.owner) + title
 		}
 		file := strings.ReplaceAll(string(n.SourceFile), `\`, "/")
 		item := index.Item{

@@ -21,6 +21,9 @@ func TestAnswersOnlyOnACue(t *testing.T) {
 		cued:                               "/slack-recall search quokka migration",
 		"We AGREED on `quokka`; $(wombat)": "/slack-recall search quokka wombat",
 		"Slackでquokka":                     "/slack-recall search",
+		"what did we decide?":              "/slack-recall recent 3",
+		"do you remember?":                 "/slack-recall recent 3",
+		"catch up":                         "/slack-recall recent 3",
 		"slack discussion":                 "/slack-recall recent 3",
 		"undecided about quokka slackness": "",
 	} {
