@@ -43,6 +43,10 @@ func TestEveryChangeShowsAtOnce(t *testing.T) {
 			w.exec("UPDATE observations SET title = 'Dingo fences' WHERE id = 2")
 			w.observe("project", "decision", "Emu farms")
 			lt.Finds(u, "dingo fences", "#2")
+			w.exec("BEGIN; UPDATE observations SET title = 'Koala naps in trees' WHERE id = 3")
+			w.observe("project", "decision", "Emu eggs")
+			w.exec("COMMIT")
+			lt.Finds(u, "koala naps", "#3")
 		}
 		w.exec("DELETE FROM observations")
 		lt.Finds(u, "wombat burrows")
@@ -54,18 +58,23 @@ func TestNewRowsCauseNoRescan(t *testing.T) {
 	u := testkit.NewUser(t, binary)
 	u.Env = append(u.Env, "BRAINSPIKE_RESIDENT=0")
 	w := startWorker(u, dbName, u.Read(testkit.Shared(t, "data", "claude-mem", "schema-13.25.3.sql")))
-	w.observe("project", "decision", "Quokka habitat")
 	w.fill(700)
-	lt.Finds(u, "quokka habitat", "#1")
-	w.exec(`DROP TRIGGER observations_au; UPDATE observations SET title = 'Hidden' WHERE id = 1;
-		CREATE TRIGGER observations_au AFTER UPDATE ON observations BEGIN SELECT 1; END`)
-	lt.Finds(u, "quokka habitat", "#1")
+	w.observe("project", "decision", "Quokka habitat")
+	w.fill(1)
+	lt.Finds(u, "quokka habitat", "#701")
+	var trigger string
+	if err := w.QueryRow("SELECT sql FROM sqlite_master WHERE name = 'observations_au'").Scan(&trigger); err != nil {
+		t.Fatal(err)
+	}
+	w.exec("DROP TRIGGER observations_au; UPDATE observations SET title = 'Hidden' WHERE id = 701; " + trigger)
+	lt.Finds(u, "quokka habitat", "#701")
 	for range 200 { // past a one-byte counter
 		w.observe("project", "change", "Routine chore")
 	}
 	w.observe("project", "decision", "Wombat burrows")
-	lt.Finds(u, "wombat burrows", "#902")
-	lt.Finds(u, "quokka habitat", "#1")
+	lt.Finds(u, "wombat burrows", "#903")
+	w.exec("UPDATE observations SET synced_at = 1 WHERE id < 10")
+	lt.Finds(u, "quokka habitat", "#701")
 }
 
 func TestOtherProjects(t *testing.T) {

@@ -86,7 +86,7 @@ func catchUp(db *database, w *index.Writer, st *state) error {
 	if err != nil {
 		return err
 	}
-	if added != nil && now.onlyAdded(old, added) {
+	if added != nil && db.onlyAdded(old, now, added) {
 		for _, o := range added {
 			_ = w.Add(blockName(o.id/blockSize), "", o.item()) // save returns its error
 		}

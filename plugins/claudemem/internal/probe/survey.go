@@ -3,6 +3,7 @@ package probe
 import (
 	"bytes"
 	"encoding/hex"
+	"slices"
 )
 
 // survey is what can be learnt of the table without reading it. claude-mem
@@ -16,14 +17,19 @@ type survey struct {
 	// Writes counts the pages ever written to that index, at least one for each
 	// transaction on the table. It is -1 with no such index.
 	Writes int64
+	// Words is that index's count of rows, then of the words in each column.
+	Words []int64
 	// Inserts counts the rows ever added to any table.
 	Inserts int64
 
 	Rows, Merged, LastID int64
-	LastRow              string // a digest
+	// Uploaded is the id up to which cloud sync has marked the rows, which are
+	// writes that change no content.
+	Uploaded int64
+	LastRow  string // a digest
 }
 
-// mark fills in Inode, Mark and Writes, which cost the same at any size.
+// mark fills in Inode, Mark, Writes and Words, which cost the same at any size.
 func (db *database) mark() (survey, error) {
 	s := survey{Inode: db.files.inode, Mark: db.files.main + "/" + db.files.wal, Writes: -1}
 	kept, err := db.numbers("SELECT 1 FROM sqlite_master WHERE name IN ('observations_fts_data', 'observations_ai', 'observations_au', 'observations_ad')")
@@ -33,25 +39,23 @@ func (db *database) mark() (survey, error) {
 	var totals, structure []byte
 	err = db.each("SELECT (SELECT block FROM observations_fts_data WHERE id = 1), (SELECT block FROM observations_fts_data WHERE id = 10)",
 		nil, []any{&totals, &structure}, func() {})
-	if len(structure) > 4 {
-		s.Mark, s.Writes = hex.EncodeToString(append(totals, structure...)), writeCounter(structure)
+	// The structure record is a cookie of four bytes, perhaps a version marker,
+	// then the numbers of levels, segments and pages written.
+	if header := varints(bytes.TrimPrefix(structure[min(4, len(structure)):], []byte{0xff, 0, 0, 1})); len(header) > 2 {
+		s.Mark, s.Writes, s.Words = hex.EncodeToString(append(totals, structure...)), header[2], varints(totals)
 	}
 	return s, err
 }
 
-// writeCounter reads FTS5's structure record: a cookie of four bytes, perhaps a
-// version marker, then varints for the levels, the segments and the counter.
-func writeCounter(structure []byte) (n int64) {
-	var field int
-	for _, b := range bytes.TrimPrefix(structure[4:], []byte{0xff, 0, 0, 1}) {
-		if field == 2 {
-			n = n<<7 | int64(b&0x7f)
-		}
-		if b < 0x80 {
-			field++
+// varints reads SQLite's numbers, which unlike Go's are big-endian.
+func varints(data []byte) (all []int64) {
+	var n int64
+	for _, b := range data {
+		if n = n<<7 | int64(b&0x7f); b < 0x80 {
+			all, n = append(all, n), 0
 		}
 	}
-	return n
+	return all
 }
 
 // count fills in the rest from the table's indexes.
@@ -61,13 +65,18 @@ func (db *database) count(s *survey) error {
 	if err != nil {
 		return err
 	}
+	err = db.each("SELECT coalesce((SELECT id - 1 FROM observations WHERE "+db.column("synced_at")+" IS NULL ORDER BY id LIMIT 1), ?)",
+		[]any{s.LastID}, []any{&s.Uploaded}, func() {})
+	if err != nil {
+		return err
+	}
 	_ = db.QueryRow("SELECT sum(seq) FROM sqlite_sequence").Scan(&s.Inserts) // without it, no write is explained
 	s.LastRow, err = db.digest(s.LastID, s.LastID)
 	return err
 }
 
 // onlyAdded reports whether the added rows account for all that changed since old.
-func (s survey) onlyAdded(old survey, added []observation) bool {
+func (db *database) onlyAdded(old, s survey, added []observation) bool {
 	merged := old.Merged
 	for _, o := range added {
 		if o.origin.mergedInto != "" {
@@ -80,5 +89,18 @@ func (s survey) onlyAdded(old survey, added []observation) bool {
 	if s.Writes < 0 || old.Writes < 0 {
 		return s.Writes == old.Writes && s.Inserts > old.Inserts
 	}
-	return s.Writes > old.Writes && s.Writes-old.Writes <= int64(len(added))
+	if s.Writes <= old.Writes || s.Writes-old.Writes > int64(len(added))+s.Uploaded-old.Uploaded {
+		return false
+	}
+	// One transaction may hold both an insert and an edit.
+	words := slices.Clone(old.Words)
+	var sizes []byte
+	err := db.each("SELECT sz FROM observations_fts_docsize WHERE id > ? AND id <= ?", []any{old.LastID, s.LastID}, []any{&sizes}, func() {
+		for i, n := range append([]int64{1}, varints(sizes)...) {
+			if i < len(words) {
+				words[i] += n
+			}
+		}
+	})
+	return err == nil && slices.Equal(words, s.Words)
 }
