@@ -18,7 +18,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    # gRPC's tracing would link html/template into every prompt's start-up.
+    # gRPC's tracing is unused, and would add to every prompt's start-up.
     tags: [grpcnotrace]
     ldflags: ["-s -w -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"

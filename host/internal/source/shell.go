@@ -11,6 +11,9 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/brainspike/brainspike/internal/wire"
 )
 
@@ -20,7 +23,7 @@ const maxScript = 1 << 20
 // every prompt.
 
 func defines(script []byte, function string) bool {
-	return regexp.MustCompile(`(?m)(?:^\x{FEFF}?|[;&])[ \t]*(?:function[ \t]+` + function + `\b|` + function + `[ \t]*\([ \t]*\))`).Match(script)
+	return regexp.MustCompile(`(?m)(?:^|[;&])[ \t]*(?:function[ \t]+` + function + `\b|` + function + `[ \t]*\([ \t]*\))`).Match(script)
 }
 
 func isShellProbe(script []byte) bool {
@@ -30,17 +33,26 @@ func isShellProbe(script []byte) bool {
 	return defines(script, "probe_(?:detect|test_query|query|breadcrumb)")
 }
 
-func prepareShell(ctx context.Context, path string, script []byte, workDir string) (Prepared, error) {
-	if len(script) > maxScript {
+// asBashReads undoes what some editors do: bash would take a byte order
+// mark and carriage returns for parts of commands.
+func asBashReads(saved []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), saved) // bad bytes are replaced, not refused
+	lineEnd := "\r\n"
+	if !bytes.Contains(text, []byte("\n")) {
+		lineEnd = "\r"
+	}
+	return bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n"))
+}
+
+func prepareShell(ctx context.Context, path string, saved, clean []byte, workDir string) (Prepared, error) {
+	if len(saved) > maxScript {
 		return Prepared{}, errors.New("a shell probe may be at most 1 MiB")
 	}
 	base := filepath.Base(path)
 	if err := wire.CheckName(strings.TrimSuffix(base, ".sh")); err != nil {
 		return Prepared{}, fmt.Errorf("a shell probe is named after its file, so rename the file: %w", err)
 	}
-	// Bash takes a byte order mark and carriage returns for parts of commands.
-	clean := bytes.ReplaceAll(bytes.TrimPrefix(script, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
-	if len(clean) != len(script) {
+	if !bytes.Equal(clean, saved) {
 		path = filepath.Join(workDir, base)
 		if err := os.WriteFile(path, clean, 0o600); err != nil {
 			return Prepared{}, err

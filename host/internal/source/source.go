@@ -71,10 +71,11 @@ func prepare(ctx context.Context, path, workDir string) (Prepared, error) {
 	if err != nil {
 		return Prepared{}, err
 	}
-	binary := bytes.IndexByte(head, 0) >= 0
+	script := asBashReads(head)
+	binary := bytes.IndexByte(script, 0) >= 0
 	switch {
-	case !binary && isShellProbe(head):
-		return prepareShell(ctx, path, head, workDir)
+	case !binary && isShellProbe(script):
+		return prepareShell(ctx, path, head, script, workDir)
 	case !binary && !bytes.HasPrefix(head, []byte("#!")):
 		return Prepared{}, errors.New("not a probe: " + accepted)
 	case info.Mode()&0o111 == 0:

@@ -54,14 +54,16 @@ func TestFiles(t *testing.T) {
 	}
 }
 
-func TestShellSavedOnWindows(t *testing.T) {
-	for _, clean := range []string{script, "probe_query() { :; }\n"} {
-		path := write(t, filepath.Join(t.TempDir(), "a.sh"), "\uFEFF"+strings.ReplaceAll(clean, "\n", "\r\n"), 0o644)
+func TestShellAsEditorsSaveIt(t *testing.T) {
+	crlf := strings.ReplaceAll(script, "\n", "\r\n")
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(crlf, ""), "\x00") + "\x00"
+	for _, saved := range []string{crlf, "\uFEFF" + script, utf16, strings.ReplaceAll(script, "\n", "\r")} {
+		path := write(t, filepath.Join(t.TempDir(), "a.sh"), saved, 0o644)
 		got, err := Prepare(t.Context(), path, t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
-		if data, _ := os.ReadFile(got.File); string(data) != clean || got.File == path || filepath.Base(got.File) != "a.sh" {
+		if data, _ := os.ReadFile(got.File); string(data) != script || got.File == path || filepath.Base(got.File) != "a.sh" {
 			t.Errorf("%s holds %q; want a clean copy of the same name", got.File, data)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/version"
 	"github.com/brainspike/brainspike/internal/wire"
 	"github.com/brainspike/brainspike/sdk"
 )
@@ -35,7 +34,6 @@ func Load(path string) (sdk.Probe, error) {
 	return sdk.Probe{
 		Name:        s.name,
 		Description: cmp.Or(description(code), "a shell probe"),
-		Version:     version.Number,
 		// A script may read any variable, so it needs each event's own environment.
 		OneShot: true,
 		Env:     []string{"PATH"},
