@@ -20,12 +20,12 @@ func checkDetect(s *session) error {
 		return err
 	}
 	if res.Error != "" {
-		return fmt.Errorf("Detect: %q; if the layer is only absent, say that and return no error", res.Error)
+		return fmt.Errorf("the probe reports %q; if the layer is only absent, say that and return no error", res.Error)
 	}
 	layer := res.GetLayer()
 	for _, path := range layer.GetWatch() {
 		if !filepath.IsAbs(path) {
-			return fmt.Errorf("Detect watches the relative path %q; join it to the scope's root", path)
+			return fmt.Errorf("the layer watches the relative path %q; join it to the scope's root", path)
 		}
 	}
 	s.about, s.have = res.About, needsLayer
