@@ -6,9 +6,9 @@ before:
   hooks:
     - go run tools/manual/main.go tools/manual/man.go .build/manual
 
-# A clean, tagged commit keeps its tag. Any other is a preview of the next version.
+# The version is not taken from a tag: with no remote, GoReleaser ignores tags.
 snapshot:
-  version_template: "{{ if eq .Summary .Tag }}{{ .Version }}{{ else }}{{ incminor .Version }}-dev.{{ .ShortCommit }}{{ end }}"
+  version_template: '{{ envOrDefault "VERSION" "0.1.0-dev" }}'
 
 builds:
   - &build
@@ -21,7 +21,6 @@ builds:
     # gRPC's tracing is unused, and would add to every prompt's start-up.
     tags: [grpcnotrace]
     ldflags: ["-s -w -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
   - { <<: *build, id: author, binary: brainspike-author, main: ./host/cmd/brainspike-author }
   - { <<: *build, id: mcp, binary: brainspike-mcp, main: ./host/cmd/brainspike-mcp }
   - { <<: *build, id: repo, binary: brainspike-repo, main: ./host/cmd/brainspike-repo }
