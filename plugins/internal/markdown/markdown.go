@@ -100,14 +100,14 @@ func isYes(value string) bool {
 	return true
 }
 
-// date takes the day alone. It leaves out 01/02/2024, which has two readings.
+// date takes the day alone, in UTC. It leaves out 01/02/2024, which has two readings.
 func date(value string) time.Time {
 	if len(value) > 10 && (value[10] == 'T' || value[10] == ' ') && strings.ContainsRune("-/.", rune(value[4])) {
 		value = value[:10]
 	}
 	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006"} {
-		if t, err := time.ParseInLocation(layout, strings.Trim(value, "[]"), time.Local); err == nil {
-			return t.Add(12 * time.Hour) // noon is the same day in UTC nearly everywhere
+		if t, err := time.Parse(layout, strings.Trim(value, "[]")); err == nil {
+			return t
 		}
 	}
 	return time.Time{}
