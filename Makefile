@@ -1,32 +1,53 @@
-export CGO_ENABLED = 0
+export CGO_ENABLED ?= 0
 
 # grpcnotrace leaves out gRPC's debug pages, which cost every prompt start-up time.
 BUILD = -tags grpcnotrace -ldflags '-s -w'
 BIN = $(CURDIR)/bin
+MODULES = . bench examples/commits
+FUZZTIME = 2m
 
-.PHONY: build install demo test lint generate eval bench dist clean
+.PHONY: build install demo test race fuzz lint generate eval bench dist clean
 
-build: ## every binary, into bin/
+build:
 	GOBIN='$(BIN)' go install $(BUILD) ./...
 
-install: ## every binary, into GOBIN or ~/go/bin
+install:
 	go install $(BUILD) ./...
 
-demo: build ## answer prompts from example layers, under a throwaway HOME
+demo: build
 	@sh examples/demo/run.sh '$(BIN)'
 
-test: ## tests run built binaries, which go's result cache does not track
-	go test -count=1 -timeout 40m ./...
-	cd bench && go test -count=1 ./...
+# Tests run built binaries, which go's cache of results does not track.
+test:
+	@set -e; for module in $(MODULES); do go test -C $$module -count=1 -timeout 40m ./...; done
 
-generate: ## needs buf
+# Through GOFLAGS, the binaries that the tests build get the detector too.
+race:
+	CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" go test -count=1 -p 1 -timeout 80m $(or $(ARGS),./...)
+
+fuzz:
+	@set -e; git grep -Eo '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		echo "$$file $$name"; go test -C "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME); done
+
+lint:
+	@set -e; for module in $(MODULES); do (cd $$module; go mod tidy -diff; go vet ./...; golangci-lint run ./...); done
+	GOOS=darwin go vet ./...
+	buf lint
+	buf breaking --against proto/image.binpb
+	rm -rf .build/generated && buf generate -o .build/generated && diff -r -x '*.proto' .build/generated/proto/brainspike proto/brainspike
+	actionlint
+
+generate:
 	buf generate
 
-eval: build ## relevance; needs the sets in ../shared/data/eval
-	cd bench && go run ./eval -bin '$(BIN)' $(ARGS)
+eval: build
+	go run -C bench ./eval -bin '$(BIN)' $(ARGS)
 
-bench: build ## speed; needs jq, sqlite3 and ripgrep
-	cd bench && go run ./speed -bin '$(BIN)' $(ARGS)
+bench: build
+	go run -C bench ./speed -bin '$(BIN)' $(ARGS)
+
+dist:
+	goreleaser release --snapshot --clean
 
 clean:
 	rm -rf bin dist .build
