@@ -1,0 +1,133 @@
+// Command speed times whole `brainspike hook` processes beside their floors and
+// rivals, on generated memories. It prints markdown tables, and fails if a hook
+// does not really answer. A missed target is reported, and is no failure.
+//
+//	cd bench && go run ./speed -bin DIR
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	bin     = flag.String("bin", "", "the `folder` that holds brainspike and its probes")
+	sizes   = flag.String("sizes", "1,10", "multiples of the usual size: 500 docs, 200 memory files, 10,000 observations, 5,000 graph nodes")
+	hundred = flag.Bool("100x", false, "add the size 100, which needs some GB of disk and many minutes")
+	runs    = flag.Int("runs", 200, "runs of each quick case; the slow ones get a fifth, and the first run three")
+	idle    = flag.Duration("idle", 10*time.Second, "how long to watch the idle residents")
+	svg     = flag.String("svg", "", "write a plot of latency against size to this `file`")
+	soak    = flag.Int("soak", 0, "in place of the timings, send this many `prompts` at the smallest size and show what grows")
+	keep    = flag.Bool("keep", false, "leave the generated files, for profiling")
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("speed: ")
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	multiples, err := checkFlags()
+	if err != nil {
+		return err
+	}
+	// Short, because it holds sockets.
+	work, err := os.MkdirTemp("/tmp", "speed")
+	if err == nil {
+		work, err = filepath.EvalSymlinks(work)
+	}
+	if err != nil {
+		return err
+	}
+	b := &bench{work: work, runs: *runs, builds: map[int]time.Duration{}}
+	defer b.cleanUp()
+	interrupt := make(chan os.Signal, 1)
+	signal.Notify(interrupt, os.Interrupt)
+	go func() {
+		<-interrupt
+		_ = os.RemoveAll(work) // a resident ends when its socket is gone
+		os.Exit(1)
+	}()
+
+	printMachine()
+	if err := installBinaries(*bin, work); err != nil {
+		return err
+	}
+	for i, size := range multiples {
+		log.Printf("generating and indexing %dx", size)
+		c, err := generate(filepath.Join(work, fmt.Sprint(size, "x")), size)
+		if err == nil && *soak > 0 {
+			return b.soak(c, *soak)
+		}
+		if err == nil && i == 0 {
+			err = b.addBaselines(c)
+		}
+		if err == nil {
+			err = b.addSize(c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	log.Printf("timing %d rounds", *runs)
+	if err := b.measure(); err != nil {
+		return err
+	}
+	b.printTimes(multiples)
+	footprints := b.footprints(*idle)
+	printFootprints(footprints)
+	b.printTargets(footprints)
+	if *svg == "" {
+		return nil
+	}
+	return os.WriteFile(*svg, []byte(b.plot(multiples)), 0o644)
+}
+
+// checkFlags returns the sizes in ascending order.
+func checkFlags() (multiples []int, err error) {
+	if *bin == "" || *runs < 1 || *idle <= 0 || flag.NArg() > 0 {
+		return nil, errors.New("give -bin DIR, with -runs and -idle above 0; -h lists the flags")
+	}
+	for _, program := range []string{"go", "bash", "jq", "sqlite3", "rg"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return nil, fmt.Errorf("install %s, which the comparison needs: %w", program, err)
+		}
+	}
+	for field := range strings.SplitSeq(*sizes, ",") {
+		size, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(field), "x"))
+		if err != nil || size < 1 {
+			return nil, fmt.Errorf("-sizes: %q is not a whole number from 1", field)
+		}
+		multiples = append(multiples, size)
+	}
+	if *hundred {
+		multiples = append(multiples, 100)
+	}
+	slices.Sort(multiples)
+	return slices.Compact(multiples), nil
+}
+
+func (b *bench) cleanUp() {
+	for _, u := range b.users {
+		_ = u.stop()
+	}
+	if *keep {
+		log.Printf("the files are in %s", b.work)
+	} else if err := os.RemoveAll(b.work); err != nil {
+		log.Print(err)
+	}
+}

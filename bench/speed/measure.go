@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// bench is one run of the benchmark.
+type bench struct {
+	work   string
+	runs   int
+	users  []*user
+	series []*series
+	// builds holds how long the five layers took to index, by size.
+	builds map[int]time.Duration
+}
+
+// series is one case at one size, or at size 0 if size plays no part.
+type series struct {
+	name       string
+	size, runs int
+	run        func(n int) (sample, error)
+	// after is not timed. It and the next two are optional.
+	after     func() error
+	answers   *answers
+	residents *user
+
+	wall, cpu []time.Duration
+}
+
+func (b *bench) add(name string, size, runs int, run func(n int) (sample, error)) *series {
+	s := &series{name: name, size: size, runs: runs, run: run}
+	b.series = append(b.series, s)
+	return s
+}
+
+func (b *bench) find(name string, size int) *series {
+	for _, s := range b.series {
+		if s.name == name && (s.size == size || s.size == 0) {
+			return s
+		}
+	}
+	return nil
+}
+
+// measure runs all cases in shuffled rounds, so that a change in the machine's
+// load falls on all alike. A case with fewer runs is spread over the rounds.
+func (b *bench) measure() error {
+	order, shuffle := slices.Clone(b.series), rand.New(rand.NewPCG(1, 2))
+	for round := range b.runs {
+		shuffle.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		for _, s := range order {
+			if len(s.wall)*b.runs > round*s.runs {
+				continue
+			}
+			got, err := s.run(round)
+			if err == nil && s.after != nil {
+				err = s.after()
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", s, err)
+			}
+			s.wall, s.cpu = append(s.wall, got.wall), append(s.cpu, got.cpu)
+		}
+	}
+	for _, s := range b.series {
+		if s.answers != nil {
+			if err := s.answers.verdict(); err != nil {
+				return fmt.Errorf("%s: %w", s, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *series) String() string {
+	if s.size == 0 {
+		return s.name
+	}
+	return fmt.Sprintf("%s, %dx", s.name, s.size)
+}
+
+func (s *series) p50() float64 { return percentile(s.wall, 0.5) }
+func (s *series) p99() float64 { return percentile(s.wall, 0.99) }
+
+// percentile is by nearest rank, in milliseconds.
+func percentile(times []time.Duration, p float64) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return sorted[int(math.Ceil(p*float64(len(sorted))))-1].Seconds() * 1000
+}
