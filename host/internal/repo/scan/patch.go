@@ -77,7 +77,7 @@ func (p *patch) line(start []byte) (bool, error) {
 		return true, nil
 	}
 	line := strings.TrimSuffix(string(start), "\n")
-	if id, ok := strings.CutPrefix(line, "\x00"); ok {
+	if id, ok := strings.CutPrefix(line, "\x01"); ok {
 		p.commits++
 		p.section, p.commit = inMessage, id
 		p.out.start(id, messageFile, 1)

@@ -21,7 +21,7 @@ type source struct {
 // logArgs overrule each setting, of the user or of .gitattributes, that hides
 // added text or changes the form of a patch.
 var logArgs = []string{
-	"log", "--stdin", "--no-walk=unsorted", "--format=%x00%H%n%w(0,1,1)%B", "--encoding=UTF-8", "--no-notes",
+	"log", "--stdin", "--no-walk=unsorted", "--format=%x01%H%n%w(0,1,1)%B", "--encoding=UTF-8", "--no-notes",
 	"--patch", "--root", "--text", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--no-color",
 	"--no-ext-diff", "--no-textconv", "--no-relative", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
 }
