@@ -99,7 +99,8 @@ func (s *scratch) floorScan(ctx context.Context) error {
 }
 
 func (s *scratch) drift(ctx context.Context) error {
-	if err := s.Write(wiring.File, "{}\n"); err != nil {
+	settings, _ := s.Read(wiring.File)
+	if err := s.Write(wiring.File, strings.ReplaceAll(settings, `"Stop"`, `"Never"`)); err != nil {
 		return err
 	}
 	out, status := s.run(ctx, "", "brainspike", "repo", "sync", "--check")
