@@ -17,7 +17,7 @@ import (
 // lines of Go's standard library, and one adds a token that both must find.
 func BenchmarkScan(b *testing.B) {
 	gitleaks := testkit.Need(b, "gitleaks")
-	for _, size := range []int{3, 60, 600} {
+	for _, size := range []int{3, 30, 300} {
 		b.Run(fmt.Sprint(size, "-lines"), func(b *testing.B) {
 			r := optedIn(b)
 			r.history(1000, size)

@@ -36,9 +36,9 @@ func Open(dir string) (Repo, error) {
 	return Repo{Root: p.Root}, nil
 }
 
-// located lists what git sets for its hooks. Inherited, it would aim a command
-// meant for another folder at the repository that is being pushed.
-var located = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+// unset lists variables that overrule our options. Git sets most of them for its
+// hooks, where they would aim every command at the repository being pushed.
+var unset = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_DIFF_OPTS"}
 
 // Command prepares any program to run in the worktree. When ctx ends, its
 // children end with it.
@@ -47,7 +47,7 @@ func (r Repo) Command(ctx context.Context, program string, args ...string) *exec
 	cmd.Dir = r.Root
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(located, name)
+		return slices.Contains(unset, name)
 	}), r.Env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

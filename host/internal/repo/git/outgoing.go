@@ -58,6 +58,9 @@ func (r Repo) Unpushed(ctx context.Context) (Range, error) {
 
 // Tracking returns where a remote's branch was when last seen, or "".
 func (r Repo) Tracking(ctx context.Context, remote, branch string) string {
+	if branch == "" {
+		return ""
+	}
 	return r.Resolve(ctx, "refs/remotes/"+remote+"/"+strings.TrimPrefix(branch, "refs/heads/"))
 }
 

@@ -48,6 +48,7 @@ type Line struct {
 type finder struct {
 	Line
 	ctx    context.Context
+	text   string
 	before map[string]Before // by worktree
 	// input is the text that a shell with no script would read.
 	input string
@@ -61,7 +62,7 @@ var mayPush = regexp.MustCompile(`(?s)\bgit\b.*\bpush\b`)
 // Find reads a line that is about to run in dir. One that cannot be parsed, yet
 // speaks of a push, is taken to push everything.
 func Find(ctx context.Context, line, dir string) Line {
-	f := &finder{ctx: ctx, before: map[string]Before{}}
+	f := &finder{ctx: ctx, text: line, before: map[string]Before{}}
 	s := &scope{dir: dir, vars: map[string]string{}}
 	for _, name := range []string{"HOME", "CLAUDE_PROJECT_DIR"} {
 		if value := os.Getenv(name); value != "" {
@@ -103,7 +104,7 @@ func (f *finder) git(args []string, s *scope) {
 	before := f.before[r.Root]
 	switch {
 	case sub == "push" || sub == "send-pack" || sub == "subtree" && slices.Contains(rest, "push") ||
-		strings.Contains(sub, shell.Unknown):
+		strings.Contains(sub, shell.Unknown) && strings.Contains(f.text, "push"):
 		p := Push{Dir: s.dir, Args: rest, Config: o.Values("-c"), Before: before}
 		p.SkipsHook = f.hooksMoved || sub == "send-pack" || slices.ContainsFunc(options, movesHooks) ||
 			slices.ContainsFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, "--no-veri") })

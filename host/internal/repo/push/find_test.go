@@ -28,7 +28,7 @@ var spellings = map[string][]string{
 		"git push", "/usr/bin/git push", `\git 'pu'"sh"`, "git \\\n push", `git $'pu\x73h'`, "make && git push 2>&1 | tail", "if true; then git push; fi",
 		`bash -c "git push"`, `sh -ec 'eval "git push"'`, "bash <<EOF\ngit push\nEOF", "echo 'git push' | sh", "bash <<< 'git push'",
 		"A=1 env B=2 timeout 5 nice git push", "command git --no-pager -c a.b=c push", `echo "$(git push)"`, "x=`git push`",
-		"g=git; $g push", "c='git push'; $c", "$(which git) push", "f() { git push; }; f", "git -c alias.x=push x",
+		"g=git; $g push", "for c in push; do git $c; done", "c='git push'; $c", "$(which git) push", "f() { git push; }; f", "git -c alias.x=push x",
 		"(cd ../b && git pull); git push", "bash -c 'cd ../b'; git push", "pushd ../b; popd; git push", "cd ../b; cd -; git push",
 		`cd "$(git rev-parse --show-toplevel)" && git push`, "cd nowhere; git push", "direnv exec . git push", "git subtree push -P x origin y",
 	},

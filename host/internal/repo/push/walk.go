@@ -44,6 +44,9 @@ func (s *scope) move(dir string) {
 // parse follows a line in order, as shell.Commands does, but also keeps track of
 // the folder and the variables that each command runs with.
 func (f *finder) parse(line string, s *scope) {
+	if f.err != nil {
+		return // or text that evaluates itself would multiply the work at each level
+	}
 	if s.depth++; len(line) > shell.MaxLine || s.depth > maxDepth {
 		f.err = fmt.Errorf("it is over the limit of %d KiB or %d nested shells", shell.MaxLine>>10, maxDepth)
 	} else if file, err := syntax.NewParser().Parse(strings.NewReader(line), ""); err != nil {

@@ -33,9 +33,6 @@ func (c *chunker) start(commit, file string, line int) {
 	c.commit, c.file, c.line = commit, file, line
 }
 
-// next returns the number of the line after those written.
-func (c *chunker) next() int { return c.line + bytes.Count(c.text, []byte("\n")) }
-
 func (c *chunker) Write(p []byte) (int, error) {
 	if c.text = append(c.text, p...); len(c.text) >= chunkSize {
 		end := boundary(c.text, len(c.text))

@@ -22,7 +22,7 @@ type patch struct {
 	commits int
 	// unexempted lists fixtures that moved to a path with no exemption. A patch
 	// shows none of their text.
-	unexempted []chunk
+	unexempted []object
 
 	section      section
 	commit, file string
@@ -69,10 +69,6 @@ func (p *patch) line(start []byte) (bool, error) {
 		return !slices.Contains(p.fixtures, p.file), nil
 	case p.section == inHunk && (first == '-' || first == '\\' || first == '\n'):
 		return false, nil
-	case p.section == inHunk && first == ' ': // GIT_DIFF_OPTS can force context lines
-		p.out.start(p.commit, p.file, p.out.next())
-		p.out.line++
-		return false, nil
 	case p.section == inMessage && (first == ' ' || first == '\n'):
 		return true, nil
 	}
@@ -89,7 +85,7 @@ func (p *patch) line(start []byte) (bool, error) {
 		p.fromFixture = slices.Contains(p.fixtures, unquote(name))
 	} else if name, ok := strings.CutPrefix(line, "rename to "); ok {
 		if p.fromFixture && !slices.Contains(p.fixtures, unquote(name)) {
-			p.unexempted = append(p.unexempted, chunk{commit: p.commit, file: unquote(name)})
+			p.unexempted = append(p.unexempted, object{p.commit + ":" + unquote(name), p.commit, unquote(name)})
 		}
 	} else if strings.HasPrefix(line, "@@") {
 		_, added, _ := strings.Cut(line, " +")

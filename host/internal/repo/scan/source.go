@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -42,6 +43,7 @@ func (s source) read(ctx context.Context, commits []git.Commit, tips []string) e
 		}
 		byMode[mode] = append(byMode[mode], c.ID)
 	}
+	var whole []object
 	for mode, ids := range byMode {
 		p := &patch{out: chunker{emit: s.emit}, fixtures: s.fixtures}
 		if err := s.stream(ctx, ids, p.parse, slices.Concat(logArgs, []string{"--diff-merges=" + mode})...); err != nil {
@@ -50,48 +52,60 @@ func (s source) read(ctx context.Context, commits []git.Commit, tips []string) e
 		if p.commits != len(ids) {
 			return fmt.Errorf("git log showed %d of %d commits", p.commits, len(ids))
 		}
-		for _, moved := range p.unexempted {
-			if err := s.object(ctx, moved.commit+":"+moved.file, moved); err != nil {
-				return err
-			}
-		}
+		whole = append(whole, p.unexempted...)
 	}
-	return s.tags(ctx, tips)
+	tags, err := s.tags(ctx, tips)
+	if err != nil {
+		return err
+	}
+	return s.objects(ctx, append(whole, tags...))
 }
 
-// tags scans the tips that are not commits: a tag's message, or a tagged file.
-func (s source) tags(ctx context.Context, tips []string) error {
+// object is text that is scanned whole, and the place that its findings name.
+type object struct{ id, commit, file string }
+
+// tags returns the tips that are not commits: a tag's message, or a tagged file.
+func (s source) tags(ctx context.Context, tips []string) (tags []object, err error) {
 	var names []string
 	for _, tip := range tips {
 		names = append(names, tip, tip+"^{}")
 	}
 	out, err := s.repo.Feed(ctx, names, "cat-file", "--batch-check=%(objectname) %(objecttype)")
-	if err != nil {
-		return err
-	}
 	for _, line := range slices.Compact(git.Split(out, '\n')) {
 		switch id, kind, _ := strings.Cut(line, " "); kind {
 		case "commit":
 		case "tag", "blob":
-			if err := s.object(ctx, id, chunk{commit: id, file: "(" + kind + ")"}); err != nil {
-				return err
-			}
+			tags = append(tags, object{id, id, "(" + kind + ")"})
 		default:
-			return fmt.Errorf("cannot scan %s (%s); push a commit that holds it", git.Short(id), kind)
+			return nil, fmt.Errorf("cannot scan %s (%s); push a commit that holds it", git.Short(id), kind)
 		}
 	}
-	return nil
+	return tags, err
 }
 
-// object scans all of one object, as if from the place at.
-func (s source) object(ctx context.Context, name string, at chunk) error {
-	out := chunker{emit: s.emit}
-	out.start(at.commit, at.file, 1)
-	defer out.flush()
-	return s.stream(ctx, nil, func(r io.Reader) error {
-		_, err := io.Copy(&out, r)
-		return err
-	}, "cat-file", "-p", name)
+func (s source) objects(ctx context.Context, objects []object) error {
+	if len(objects) == 0 {
+		return nil
+	}
+	var ids []string
+	for _, o := range objects {
+		ids = append(ids, o.id)
+	}
+	return s.stream(ctx, ids, func(r io.Reader) error {
+		in, out := bufio.NewReader(r), chunker{emit: s.emit}
+		defer out.flush()
+		for _, o := range objects {
+			var size int64
+			if _, err := fmt.Fscanln(in, &size); err != nil {
+				return fmt.Errorf("cannot read %s of %s", o.file, git.Short(o.commit))
+			}
+			out.start(o.commit, o.file, 1)
+			if _, err := io.CopyN(&out, in, size+1); err != nil { // a newline follows
+				return err
+			}
+		}
+		return nil
+	}, "cat-file", "--batch=%(objectsize)")
 }
 
 func (s source) stream(ctx context.Context, input []string, read func(io.Reader) error, args ...string) error {
