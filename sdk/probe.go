@@ -36,9 +36,9 @@ type Probe struct {
 	Breadcrumb func(context.Context, Scope) (string, error)
 }
 
-// ErrUnavailable, wrapped in the error that a probe returns, says that the
-// layer's server is down or refuses us. The host rests the probe at once, so
-// the next prompts do not wait for it.
+// ErrUnavailable says that the layer's server is down or refuses us. When a
+// probe's error wraps it, the host rests the probe at once, so the next prompts
+// do not wait for it.
 var ErrUnavailable = errors.New("unavailable")
 
 // Check asks for a layer's health.

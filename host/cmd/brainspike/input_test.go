@@ -61,7 +61,7 @@ func TestNowhereToWrite(t *testing.T) {
 	file := u.Write("~/file", "")
 	for _, home := range []string{"", file} { // no folder can be made below a file, even by root
 		homeless := *u
-		homeless.Env = append(u.Env[:len(u.Env):len(u.Env)], "HOME="+home)
+		homeless.Env = slices.Concat(u.Env, []string{"HOME=" + home})
 		expect(t, prompt(&homeless, "s", retryPrompt), "Retry policy")
 		silent(t, prompt(&homeless, "s", "Who painted the Sistine Chapel?")) // the reminder would come on every prompt
 	}

@@ -1,8 +1,8 @@
 package fanout
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -89,11 +89,10 @@ func (p *Pool) Check(ctx context.Context, progress Progress) []Answer {
 		wants: func(*pb.About) bool { return true },
 		do: func(ctx context.Context, conn *launch.Conn, scope *pb.Scope, a *Answer) (err error) {
 			if progress != nil {
-				err = warm(ctx, conn, scope, a, progress)
-			} else {
-				a.Health, err = conn.TestQuery(ctx, &pb.TestQueryRequest{Scope: scope})
+				return warm(ctx, conn, scope, a, progress)
 			}
-			return errors.Join(err, Broken(a.Health))
+			a.Health, err = conn.TestQuery(ctx, &pb.TestQueryRequest{Scope: scope})
+			return cmp.Or(err, Broken(a.Health))
 		},
 	})
 }
@@ -125,8 +124,8 @@ func warm(ctx context.Context, conn *launch.Conn, scope *pb.Scope, a *Answer, pr
 		if a.Health = health; progress != nil {
 			progress(a.Probe.Name, health.GetItems(), health.GetPending())
 		}
-		if health.GetPending() <= 0 || Broken(health) != nil {
-			return nil
+		if err := Broken(health); err != nil || health.GetPending() <= 0 {
+			return err
 		}
 		if time.Since(moved) > stalled {
 			return fmt.Errorf("its index has made no progress for %v", stalled)

@@ -49,9 +49,10 @@ func parse(line string) (*syntax.File, error) {
 	}
 	open := 0
 	for _, r := range line {
-		if r == '(' || r == '{' {
+		switch r {
+		case '(', '{':
 			open++
-		} else if r == ')' || r == '}' {
+		case ')', '}':
 			open = max(0, open-1)
 		}
 		if open > maxOpen {
