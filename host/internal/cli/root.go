@@ -99,7 +99,7 @@ func warn(cmd *cobra.Command, message string) {
 
 // newPool is the probes as seen from the working directory.
 func newPool(cmd *cobra.Command) *fanout.Pool {
-	pool := &fanout.Pool{Config: config.Load(), Project: project.Find(""), Patient: true}
+	pool := &fanout.Pool{Config: config.Load(), Project: project.Find(""), Patient: true, Session: event.RunningSession()}
 	var err error
 	if pool.Probes, err = registry.List(pool.Config); err != nil {
 		warn(cmd, err.Error())

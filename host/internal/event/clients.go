@@ -2,6 +2,7 @@ package event
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -96,6 +97,9 @@ func ClientNamed(name string) (*Client, error) {
 	}
 	return Clients[i], nil
 }
+
+// RunningSession is the conversation whose agent started this command, if any.
+func RunningSession() string { return os.Getenv("CLAUDE_CODE_SESSION_ID") }
 
 func (c *Client) nameOf(kind Kind) string {
 	return c.Hooks[slices.IndexFunc(c.Hooks, func(h Hook) bool { return h.Kind == kind })].Event

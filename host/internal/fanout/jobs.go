@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -25,7 +26,7 @@ const (
 func (p *Pool) Request(mode pb.Mode, q query.Query, limit int) *pb.QueryRequest {
 	return &pb.QueryRequest{
 		Mode: mode, Text: q.Text, Terms: wire.Terms(q.Terms), Links: wire.Links(q.Links),
-		Branch: p.Project.Branch(), Limit: uint32(limit),
+		Branch: p.Project.Branch(), Limit: uint32(limit), SessionId: strings.ToValidUTF8(p.Session, ""),
 	}
 }
 

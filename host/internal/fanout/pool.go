@@ -31,6 +31,8 @@ type Pool struct {
 	Probes  []registry.Probe
 	// Client is the agent that sent the event, or empty on the command line.
 	Client string
+	// Session is the running conversation, if any.
+	Session string
 	// Timeout is for probes that have none in config.toml.
 	Timeout time.Duration
 	// Patient is for a person at a terminal: the timeout bounds each call and not

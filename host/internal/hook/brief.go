@@ -25,7 +25,7 @@ func (t turn) brief(ctx context.Context) event.Reply {
 		q := query.New(t.recentWork(ctx))
 		q.Links = nil
 		req = pool.Request(pb.Mode_MODE_BRIEF, q, asked)
-		req.Event, req.SessionId = "start", t.SessionID
+		req.Event = "start"
 	}
 	f := findings{block: render.Block{Project: t.project, Briefing: true}}
 	// Nobody asked, so each crumb has to be strong by itself.

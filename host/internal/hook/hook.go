@@ -99,7 +99,7 @@ func handle(ctx context.Context, e event.Event, start time.Time) event.Reply {
 }
 
 func (t turn) pool() *fanout.Pool {
-	p := &fanout.Pool{Config: config.Load(), Project: t.project, Client: t.Client.Name}
+	p := &fanout.Pool{Config: config.Load(), Project: t.project, Client: t.Client.Name, Session: t.SessionID}
 	p.Probes, _ = registry.List(p.Config) // the built-in probes still work, and doctor names the fault
 	if t.Kind != event.Tool {
 		return p

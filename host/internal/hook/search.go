@@ -39,7 +39,7 @@ func (t turn) search(ctx context.Context) event.Reply {
 	if !q.SmallTalk() {
 		pool := t.pool()
 		req := pool.Request(pb.Mode_MODE_SEARCH, q, asked)
-		req.Event, req.SessionId = "prompt", t.SessionID
+		req.Event = "prompt"
 		if t.Kind == event.Tool {
 			req.Event, req.Tool = "tool", t.ToolName
 		}
