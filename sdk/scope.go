@@ -28,8 +28,8 @@ type Scope struct {
 	Settings json.RawMessage
 	// HostCommand is the quoted shell word that runs brainspike.
 	HostCommand string
-	// Client is the agent that sent the event, such as "claude". It is empty on
-	// the command line.
+	// Client is the agent that sent the event, such as "claude". It is set only
+	// in a hook's Query, because all agents share the answers to the other calls.
 	Client string
 	// HostVersion is brainspike's version.
 	HostVersion string

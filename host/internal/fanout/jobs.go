@@ -48,7 +48,8 @@ func (p *Pool) queryJob(req *pb.QueryRequest) job {
 		wants: func(about *pb.About) bool { return Answers(about, req.GetMode()) },
 		do: func(ctx context.Context, conn *launch.Conn, scope *pb.Scope, a *Answer) (err error) {
 			own := proto.CloneOf(req)
-			own.Scope = scope
+			own.Scope = proto.CloneOf(scope)
+			own.Scope.Client = p.Client
 			if a.Result, err = conn.Query(ctx, own); err == nil && p.Patient && a.Result.GetPartial() {
 				if err = warm(ctx, conn, scope, a, nil); err == nil {
 					a.Result, err = conn.Query(ctx, own)

@@ -117,7 +117,7 @@ func (p *Pool) Scope(name string) *pb.Scope {
 	return &pb.Scope{
 		Cwd: valid(p.Project.Cwd), Root: valid(p.Project.Root), MainRoot: valid(p.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: p.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()),
-		Client: p.Client, HostVersion: version.Number,
+		HostVersion: version.Number,
 		Isolate: p.Config.Isolate, ExcludeProjects: p.Config.Exclude,
 	}
 }

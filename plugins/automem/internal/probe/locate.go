@@ -83,9 +83,7 @@ func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 		layer.Reason = "auto-memory is turned off in Claude Code"
 		return layer, nil
 	}
-	if s.Client == "" || s.Client == "claude" { // no other agent may write there unasked
-		layer.Store = sdk.Store{Paths: []string{m.own}, How: "a file in " + m.own}
-	}
+	layer.Store = sdk.Store{Paths: []string{m.own}, How: "a file in " + m.own}
 	candidates := []string{m.own}
 	slugs, _ := os.ReadDir(m.projects) // it appears with the first conversation
 	for _, slug := range slugs {

@@ -160,7 +160,8 @@ type Scope struct {
 	SettingsJson string `protobuf:"bytes,5,opt,name=settings_json,json=settingsJson,proto3" json:"settings_json,omitempty"`
 	// The shell word that runs the host, already quoted.
 	HostCommand string `protobuf:"bytes,6,opt,name=host_command,json=hostCommand,proto3" json:"host_command,omitempty"`
-	// The agent that sent the event, such as "claude". Empty on the command line.
+	// The agent that sent the event, such as "claude". It is set only in a hook's
+	// Query, because all agents share the answers to the other calls.
 	Client string `protobuf:"bytes,7,opt,name=client,proto3" json:"client,omitempty"`
 	// The host's version.
 	HostVersion string `protobuf:"bytes,8,opt,name=host_version,json=hostVersion,proto3" json:"host_version,omitempty"`
