@@ -2,6 +2,30 @@ package score
 
 import "math"
 
+// The need is a product of powers. They were fitted together, and are the same
+// for every layer.
+const (
+	baseNeed      = 0.175
+	queryPower    = 0.6  // of the query's weight: a long query need not match in full
+	corpusPower   = 0.21 // of the corpus's size, as more text gives more chance matches
+	everydayPower = 0.45 // of how common the query's words are in general
+	unknownFactor = 3.1  // if no item holds any of its words, the query is about something else
+	// unknownCorpus stands in for the corpus's part where there is none.
+	unknownCorpus = 4
+
+	// plainStrength is that of a term which a long item holds once.
+	plainStrength = 0.75
+	// minTelling is what the squared priors of the terms found must add up to:
+	// one rare word, two common ones or five everyday ones.
+	minTelling = 0.7
+
+	// Each further reading is a further chance of a false match, the more so for
+	// a sentence with little emphasis. Under minEmphasis are a log's ordinary lines.
+	sentenceDoubt = 1.2
+	doubtPower    = 0.4
+	minEmphasis   = 0.35
+)
+
 // reading is one idea of what a query asks: all of it, or one of its sentences.
 // The second finds a subject that is buried in chat or in a pasted log.
 type reading struct {
@@ -11,9 +35,6 @@ type reading struct {
 	// that of an item with each term once.
 	need, plain float64
 }
-
-// minEmphasis leaves out the ordinary lines of a log.
-const minEmphasis = 0.35
 
 func (s *Scorer) read() {
 	var all []int
@@ -28,11 +49,7 @@ func (s *Scorer) read() {
 	s.readings = []reading{whole}
 	for _, sentence := range sentences {
 		if r := s.reading(sentence); len(sentences) > 1 && r.emphasis >= minEmphasis*whole.emphasis {
-			// Each further reading is a further chance of a false match.
-			doubt := P.Part
-			if r.emphasis < 0.45*whole.emphasis {
-				doubt = P.PartE
-			}
+			doubt := sentenceDoubt * math.Pow(whole.emphasis/r.emphasis, doubtPower)
 			r.need, r.plain = r.need*doubt, r.plain*doubt
 			s.readings = append(s.readings, r)
 		}
@@ -41,32 +58,52 @@ func (s *Scorer) read() {
 
 func (s *Scorer) reading(terms []int) reading {
 	r := reading{terms: terms}
-	var weight, meaning, count, unknown float64
+	var weight, count, meaning, unknown float64
 	for _, i := range terms {
 		t := s.terms[i]
 		r.emphasis, r.mass = max(r.emphasis, t.emphasis), r.mass+t.mass
-		weight, meaning, count = weight+t.weight, meaning+t.emphasis*t.prior, count+t.emphasis
+		weight, count, meaning = weight+t.weight, count+t.count, meaning+t.count*t.prior
 		if t.unknown {
-			unknown += t.mass * math.Pow(t.prior, P.UE)
+			unknown += t.mass
 		}
 	}
 	// A sentence is judged as if it were the whole prompt.
-	scale := math.Pow(r.emphasis, 1.5)
-	r.plain = P.Plain * weight
-	r.need = scale * math.Exp(P.Base+
-		P.Query*math.Log(weight/scale)+
-		s.corpus.chance()+
-		P.Unknown*unknown/meaning-
-		P.Everyday*math.Log(meaning/count))
+	scale := math.Pow(r.emphasis, emphasisPower)
+	r.plain = plainStrength * weight
+	r.need = baseNeed * scale * math.Pow(weight/scale, queryPower) * s.corpus.chance() *
+		math.Pow(unknownFactor, unknown/meaning) * math.Pow(count/meaning, everydayPower)
 	return r
 }
 
-// chance grows with the text in which a query can match by accident. It levels
-// off at a few thousand items, or a large layer would fall silent.
+// chance levels off at a few thousand items, or a large layer would fall silent.
 func (c Corpus) chance() float64 {
 	if c.Items == 0 {
-		return P.NoCorpus
+		return unknownCorpus
 	}
 	n := float64(c.Items)
-	return P.Size * math.Log((n+1)/(1+n/3000)*(c.Length/400+0.2))
+	return math.Pow((n+1)/(1+n/3000)*(c.Length/400+0.2), corpusPower)
+}
+
+// weigh sums the rated item's evidence for one reading, and fits the need to it.
+func (s *Scorer) weigh(r reading) (evidence, need float64) {
+	var together, telling float64
+	for _, i := range r.terms {
+		t, f := &s.terms[i], &s.found[i]
+		if f.strength == 0 {
+			continue
+		}
+		evidence += t.weight * f.strength
+		telling += t.emphasis / r.emphasis * t.prior * t.prior
+		if f.passage+f.in[Title] > 0 {
+			together += t.mass
+		}
+	}
+	if need = r.need; evidence == 0 {
+		return 0, need
+	}
+	// However large the corpus, an item with all the terms in one place answers.
+	if r.plain < need {
+		need *= math.Pow(r.plain/need, math.Pow(together/r.mass, 8))
+	}
+	return evidence, need * max(1, minTelling/telling)
 }

@@ -49,36 +49,57 @@ type term struct {
 	// prior is how telling the word is in general, and emphasis how much the
 	// query leans on it.
 	prior, emphasis float64
-	// weight is what finding it is worth here. mass is its share of the query's
-	// meaning, whatever the corpus.
-	weight, mass float64
-	unknown      bool // no item holds it
+	// weight is what finding it is worth here. count is its part of the query's
+	// length, and mass of its meaning.
+	weight, count, mass float64
+	unknown             bool // no item holds it
 }
 
-// New prepares a query.
+const (
+	emphasisPower = 1.5
+	// priorPower is low, as the corpus's own counts say more of what ranks first.
+	priorPower = 0.3
+	// chatShare keeps "could you tell me" from counting against a match.
+	chatShare = 0.5
+	// Pairs of characters overlap, and one that no item holds mostly spans two words.
+	gramShare        = 0.25
+	unknownGramShare = 0.4
+)
+
+// New prepares a query. A term with no stem or no weight is never found.
 func New(terms []Term, c Corpus) *Scorer {
 	s := &Scorer{corpus: c, found: make([]finding, len(terms))}
 	for i, given := range terms {
-		t := term{text: given.Text, hash: words.Hash(given.Stem), position: given.Position, prior: words.Prior(given.Stem), mass: given.Weight}
-		t.emphasis = given.Weight / t.prior
-		holding := 0
-		if c.Items > 0 {
-			holding = c.Holding[i]
-			t.unknown = holding == 0
-		}
-		t.weight = math.Pow(t.emphasis, 1.5) * math.Pow(t.prior, 0.3) * rarity(holding, c.Items)
-		if words.IsGram(given.Stem) {
-			// Pairs overlap, and an unknown one mostly spans two words.
-			t.weight *= P.Gram
-			if t.unknown {
-				t.weight, t.mass = t.weight*P.Miss, t.mass*P.Miss
-			}
+		var t term
+		if given.Stem != "" && given.Weight > 0 {
+			t = c.term(i, given)
+			s.filter[t.hash>>6%64] |= 1 << (t.hash % 64)
 		}
 		s.terms = append(s.terms, t)
-		s.filter[t.hash>>6%64] |= 1 << (t.hash % 64)
 	}
 	s.read()
 	return s
+}
+
+func (c Corpus) term(i int, given Term) term {
+	t := term{text: given.Text, hash: words.Hash(given.Stem), position: given.Position, prior: words.Prior(given.Stem)}
+	t.emphasis = given.Weight / t.prior
+	holding := 0
+	if c.Items > 0 {
+		holding = c.Holding[i]
+		t.unknown = holding == 0
+	}
+	t.count, t.mass = t.emphasis, given.Weight
+	t.weight = math.Pow(t.emphasis, emphasisPower) * math.Pow(t.prior, priorPower) * rarity(holding, c.Items)
+	if t.prior <= words.Framing {
+		t.weight, t.count, t.mass = t.weight*chatShare, t.count*chatShare, t.mass*chatShare
+	}
+	if words.IsGram(given.Stem) {
+		if t.weight *= gramShare; t.unknown {
+			t.weight, t.mass = t.weight*unknownGramShare, t.mass*unknownGramShare
+		}
+	}
+	return t
 }
 
 // Weight is what finding term i is worth.

@@ -23,13 +23,15 @@ type Match struct {
 
 // What a term's weight is multiplied by for each way in which an item holds it.
 // Counts in the whole item and in its best passage give up to 1 each.
-var (
+const (
 	inTitle  = 1.5 // shared among the title's words
 	inPath   = 0.5
 	inPhrase = 0.7
 )
 
-var P = struct{ Base, Query, Size, Unknown, Everyday, Vague, Plain, Part, PartE, Steep, NoCorpus, VagueE, Gram, Miss, UE float64 }{-1.76, .55, .21, 1.13, .45, .55, .75, 1.15, 1.7, 3, 1.25, 2, .25, .4, 0}
+// steepness gives an item with 63% of the need a score of 0.2, and one with
+// twice the need 0.89.
+const steepness = 3
 
 // Rate scores one item.
 func (s *Scorer) Rate(item Stream) Match {
@@ -67,39 +69,10 @@ func (s *Scorer) Rate(item Stream) Match {
 			m.evidence, m.need = evidence, need
 		}
 	}
-	odds := math.Pow(m.evidence/m.need, P.Steep)
+	odds := math.Pow(m.evidence/m.need, steepness)
 	m.Score = odds / (1 + odds)
 	m.Line, m.Section = s.bestLine()
 	return m
-}
-
-// weigh sums an item's evidence for one reading, and adjusts the need to it.
-func (s *Scorer) weigh(r reading) (evidence, need float64) {
-	var together, telling float64
-	for _, i := range r.terms {
-		t, f := &s.terms[i], &s.found[i]
-		if f.strength == 0 {
-			continue
-		}
-		evidence += t.weight * f.strength
-		telling += t.emphasis / r.emphasis * math.Pow(t.prior, P.VagueE)
-		if f.passage+f.in[Title] > 0 {
-			together += t.mass
-		}
-	}
-	if evidence == 0 {
-		return 0, r.need
-	}
-	need = r.need
-	// However large the corpus, an item with all the terms in one place answers.
-	if r.plain < need {
-		need *= math.Pow(r.plain/need, math.Pow(together/r.mass, 8))
-	}
-	// Everyday words alone must be in the title, or close together.
-	if telling < 1 {
-		need /= math.Pow(telling, P.Vague)
-	}
-	return evidence, need
 }
 
 // Explain says how an item's score came about.

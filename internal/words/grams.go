@@ -50,7 +50,7 @@ func grams(s string, emit func(Token)) int {
 	case hiragana:
 	case han:
 		for piece := range strings.FieldsFuncSeq(run, func(r rune) bool { return strings.ContainsRune(hanParticles, r) }) {
-			pairs(piece, emit)
+			pairs(withoutPlease(piece), emit)
 		}
 	case hangul:
 		pairs(withoutEnding(run), emit)
@@ -72,6 +72,14 @@ func pairs(run string, emit func(Token)) {
 	}
 }
 
+// withoutPlease drops a leading 请, unless it starts the word for a request.
+func withoutPlease(s string) string {
+	if rest := strings.TrimLeft(s, "请請"); !strings.HasPrefix(rest, "求") {
+		return rest
+	}
+	return s
+}
+
 // withoutEnding drops a Korean word's particle or verb ending. A particle that
 // stands alone, as it does after a Latin word, leaves nothing.
 func withoutEnding(word string) string {
@@ -84,7 +92,7 @@ func withoutEnding(word string) string {
 }
 
 // hanParticles are Chinese pronouns and particles, which join no word.
-const hanParticles = "的吗嗎呢吧啊呀哦嗯么麼们們这這那哪你您我他她它是很也把请請什怎"
+const hanParticles = "的吗嗎呢吧啊呀哦嗯么麼们們这這那哪你您我他她它是很也把什怎"
 
 // koreanEndings has the longer of two endings first.
 const koreanEndings = `해주세요 했습니까 했습니다 하겠습니다 합니까 합니다 됩니다 입니까 입니다 습니까 습니다 했나요 하나요 되나요 인가요 할까요

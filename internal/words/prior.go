@@ -13,6 +13,8 @@ var (
 	stopWords string
 	//go:embed lists/chat.txt
 	chatWords string
+	//go:embed lists/framing.txt
+	framingWords string
 	//go:embed lists/everyday.txt
 	everydayWords string
 	//go:embed lists/common.txt
@@ -22,7 +24,10 @@ var (
 // How much a word tells of a text's subject, by the list that holds it.
 const (
 	// Chat is for words that steer a conversation, such as "continue".
-	Chat     = 0.15
+	Chat = 0.15
+	// Framing is for words that ask about a subject, such as "discuss". Unlike
+	// chat, they make a prompt worth a search.
+	Framing  = 0.2
 	everyday = 0.4
 	common   = 0.65
 	rare     = 1
@@ -41,6 +46,8 @@ func Prior(stem string) float64 {
 		return everyday
 	case kind != none && kind != han && size == len(stem), listsStem(chatWords, stem):
 		return Chat
+	case listsStem(framingWords, stem):
+		return Framing
 	case kind == han && size == len(stem), listsStem(everydayWords, stem):
 		return everyday
 	case kind == katakana, kind == southeastAsian, listsStem(commonWords, stem):

@@ -118,7 +118,7 @@ func emphases(list []sentence, tells []bool) []float64 {
 			weights[i] = pastedFault
 		case s.pasted:
 			weights[i] = pastedLine
-		case tells[i] && last < 0:
+		case tells[i] && (last < 0 || isQuestion(s.text)):
 			weights[i], last = opening, i
 		case tells[i]:
 			weights[i], last = middle, i
@@ -136,6 +136,11 @@ func emphases(list []sentence, tells []bool) []float64 {
 		weights[i] = min(1, weights[i]/top)
 	}
 	return weights
+}
+
+func isQuestion(s string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(s))
+	return last == '?' || last == '？'
 }
 
 func namesFault(line string) bool {

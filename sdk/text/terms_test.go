@@ -29,6 +29,7 @@ func TestStems(t *testing.T) {
 		"quokka https://example.com/wombat?a=b":   "quokka",
 		"https://example.com/aを見て認証":              "見 認証",
 		"認証トークンの有効期限":                             "認証 トー ーク クン 有効 効期 期限",
+		"请检查请求":                                   "检查 查请 请求",
 		"数据库的连接池":                                 "数据 据库 连接 接池",
 		"재시도 정책을 Redis에서":                         "재시 시도 정책 redi",
 	} {
@@ -41,7 +42,7 @@ func TestStems(t *testing.T) {
 func TestSmallTalkHasNoTerms(t *testing.T) {
 	for _, s := range []string{
 		"", "yes, go on", "commit this", "Thanks, that works!", "hmm, still broken", "do the 2nd one", "LGTM 👍", "great, now push it",
-		"はい、続けてください", "これをコミットして", "好的，继续", "谢谢", "네, 계속 진행해 주세요", "감사합니다",
+		"はい、続けてください", "これをコミットして", "好的，请继续", "谢谢", "네, 계속 진행해 주세요", "감사합니다",
 	} {
 		if got := stems(s); got != "" {
 			t.Errorf("%q has terms %q", s, got)

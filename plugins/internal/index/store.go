@@ -13,7 +13,7 @@ import (
 )
 
 // format is raised with any change to the schema or to how text is split.
-const format = 2
+const format = 3
 
 // The full-text table only lists the items that hold each stem: see postings.go.
 const schema = `
