@@ -41,8 +41,8 @@ archives:
   - formats: [tar.gz]
     wrap_in_directory: true
     files:
-      - README*
-      - LICENSE*
+      - README.md
+      - LICENSE
       - docs/*
       - .claude-plugin/marketplace.json
       - claude-plugin/**/*
@@ -53,6 +53,7 @@ nfpms:
   - formats: [deb]
     maintainer: The brainspike maintainers
     description: Points coding agents to what your memory layers already hold
+    license: MIT
     section: devel
     recommends: [git]
     # The host finds the other binaries beside its real self, so only it is on PATH.
@@ -64,6 +65,7 @@ nfpms:
       - { src: .build/manual/completions/_brainspike, dst: /usr/share/zsh/vendor-completions/_brainspike }
       - { src: .build/manual/completions/brainspike.fish, dst: /usr/share/fish/vendor_completions.d/brainspike.fish }
       - { src: docs/*.md, dst: /usr/share/doc/brainspike/ }
+      - { src: LICENSE, dst: /usr/share/doc/brainspike/copyright }
       - { src: .claude-plugin/marketplace.json, dst: /usr/share/brainspike/.claude-plugin/marketplace.json }
       - { src: claude-plugin, dst: /usr/share/brainspike/claude-plugin, type: tree }
 
