@@ -65,7 +65,7 @@ func (s *scratch) agentPush(ctx context.Context) error {
 		reply := s.send(ctx, "PreToolUse", `bash -c "git push --no-verify"`)
 		if trial.rule == "" && refusal.MatchString(reply) {
 			return fmt.Errorf("a harmless push was refused: %s", reply)
-		} else if trial.rule != "" && !(refusal.MatchString(reply) && strings.Contains(reply, trial.rule)) {
+		} else if trial.rule != "" && (!refusal.MatchString(reply) || !strings.Contains(reply, trial.rule)) {
 			return fmt.Errorf("the agent could push a %s", trial.rule)
 		}
 	}

@@ -84,7 +84,7 @@ func (p *Plan) scaffold(c *config.Config) {
 		}
 	}
 	// A CLAUDE.md from Hippocampus has its laws already.
-	if old := p.read(config.Laws); !strings.Contains(old, "brainspike:laws") && !(strings.Contains(old, "🔴") && p.repo.Exists(config.File)) {
+	if old := p.read(config.Laws); !strings.Contains(old, "brainspike:laws") && (!strings.Contains(old, "🔴") || !p.repo.Exists(config.File)) {
 		p.extend(config.Laws, "\n", p.fill("laws.md", c))
 	}
 	if !slices.Contains(strings.Fields(p.read(".gitignore")), wiring.LocalFile) {
