@@ -22,22 +22,23 @@ func BenchmarkScan(b *testing.B) {
 			r := optedIn(b)
 			r.history(1000, size)
 			commands := [][]string{{"brainspike", "repo", "scan"}, {gitleaks, "git", "--no-banner", "--redact", "--verbose", "--log-opts=origin/main..HEAD"}}
-			var times [2][]time.Duration
+			var wall, cpu [2][]time.Duration
 			for b.Loop() {
 				for i, command := range commands {
-					start := time.Now()
-					got := r.Exec("", command[0], command[1:]...)
-					times[i] = append(times[i], time.Since(start))
-					if got.Code != 1 || !strings.Contains(got.Stdout, "github-pat") {
-						b.Fatalf("%s missed the token: %+v", command[0], got)
+					cmd, start := r.Command(command[0], command[1:]...), time.Now()
+					if out, err := cmd.Output(); err == nil || !strings.Contains(string(out), "github-pat") {
+						b.Fatalf("%s missed the token: %v\n%s", command[0], err, out)
 					}
+					wall[i] = append(wall[i], time.Since(start))
+					cpu[i] = append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 				}
 			}
-			median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2].Seconds() }
+			median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() }
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(0)*1000, "ours-ms")
-			b.ReportMetric(median(1)*1000, "gitleaks-ms")
-			b.ReportMetric(median(0)/median(1), "ratio")
+			b.ReportMetric(median(wall[0])*1000, "ours-ms")
+			b.ReportMetric(median(wall[1])*1000, "gitleaks-ms")
+			b.ReportMetric(median(wall[0])/median(wall[1]), "ratio")
+			b.ReportMetric(median(cpu[0])/median(cpu[1]), "cpu-ratio")
 		})
 	}
 }

@@ -28,9 +28,10 @@ func mergeGitLab(old string, pin Pin) (string, error) {
 	}
 	// A job for merge requests starts a pipeline of its own. In a repo that has
 	// none, that pipeline would pass a merge request without the repo's tests.
+	// There the job has no rules, and so joins whatever pipelines a workflow allows.
 	v := values{Pin: pin, Stage: "test", MergeRequests: strings.Contains(strings.ToLower(before+after), "merge_request")}
 	if _, includes := theirs["include"]; includes {
-		v.Stage, v.MergeRequests = ".pre", v.MergeRequests || strings.Contains(before+after, "MergeRequest-Pipelines") // the stages may be anywhere
+		v.Stage = ".pre" // it always exists, whatever stages another file sets
 	}
 	var stages []string
 	if node, set := theirs["stages"]; set && node.Decode(&stages) == nil && len(stages) > 0 {

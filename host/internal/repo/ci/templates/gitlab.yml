@@ -7,13 +7,13 @@ brainspike-floor:
   needs: []
   inherit:
     default: false
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "schedule"
-      when: never
 [[- if .MergeRequests]]
+  rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_PIPELINE_SOURCE != "schedule"
+[[- else]]
+  except: [schedules]
 [[- end]]
-    - if: $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
   variables:
     GIT_DEPTH: "0"
     BRAINSPIKE_FROM: [[quote .From]]
