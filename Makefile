@@ -31,6 +31,7 @@ fuzz:
 
 lint:
 	@set -e; for module in $(MODULES); do (cd $$module; go mod tidy -diff; go vet ./...; golangci-lint run ./...); done
+	cd tools && go vet ./... && golangci-lint run ./...
 	GOOS=darwin go vet ./...
 	buf lint
 	buf breaking --against proto/image.binpb

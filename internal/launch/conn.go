@@ -69,6 +69,8 @@ func (c *Conn) kill() {
 	c.resident = false
 	if c.socket != nil {
 		c.socket.signal(syscall.SIGKILL)
+	} else if c.process != nil && c.process.cmd.Process != nil {
+		killTree(c.process.cmd.Process.Pid)
 	}
 }
 

@@ -135,6 +135,13 @@ func (p *process) wait() bool {
 	}
 }
 
+// killTree kills a process, the group that it may lead, and its descendants.
+func killTree(pid int) {
+	for _, target := range append(descendants(pid), -pid, pid) {
+		_ = syscall.Kill(target, syscall.SIGKILL)
+	}
+}
+
 // end kills the process group, and the probe too unless it is to stay.
 func (p *process) end(stay bool) {
 	if p.guard != nil {

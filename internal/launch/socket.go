@@ -92,13 +92,14 @@ func dial(path string) (*socket, error) {
 	return s, nil
 }
 
-// signal reaches the peer and, for SIGKILL, its process group.
+// signal reaches the peer and, for SIGKILL, all that it started.
 func (s *socket) signal(sig syscall.Signal) {
 	if s.peer <= 1 { // 0 stands for a process in another pid namespace
 		return
 	}
 	if sig == syscall.SIGKILL {
-		_ = syscall.Kill(-s.peer, sig)
+		killTree(s.peer)
+	} else {
+		_ = syscall.Kill(s.peer, sig)
 	}
-	_ = syscall.Kill(s.peer, sig)
 }

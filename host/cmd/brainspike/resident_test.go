@@ -218,3 +218,17 @@ func TestManyHooksAtOnceFromCold(t *testing.T) {
 	wg.Wait()
 	running(u, "a", 1)
 }
+
+func TestAnotherUserCannotReachAResident(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can act as another user")
+	}
+	u, _ := withResident(t)
+	for uid, reaches := range map[uint32]bool{0: true, 65534: false} {
+		look := exec.Command("test", "-S", socketOf(u))
+		look.Dir, look.SysProcAttr = "/", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
+		if err := look.Run(); look.ProcessState == nil || (err == nil) != reaches {
+			t.Errorf("as user %d: %v", uid, err)
+		}
+	}
+}

@@ -9,14 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/brainspike/brainspike/internal/wire"
 	"github.com/brainspike/brainspike/sdk"
 )
-
-// presentFor is how long a successful probe_detect is believed.
-const presentFor = time.Minute
 
 type script struct{ path, name string }
 
@@ -30,29 +26,16 @@ func Load(path string) (sdk.Probe, error) {
 	if err != nil {
 		return sdk.Probe{}, err
 	}
+	adoptOrphans()
 	s := script{path: path, name: strings.TrimSuffix(filepath.Base(path), ".sh")}
 	return sdk.Probe{
 		Name:        s.name,
 		Description: cmp.Or(description(code), "a shell probe"),
 		// A script may read any variable, so it needs each event's own environment.
 		OneShot: true,
-		Env:     []string{"PATH"},
+		Env:     variables(code),
 		Detect:  s.detect, TestQuery: s.testQuery, Query: s.query, Breadcrumb: s.breadcrumb,
 	}, nil
-}
-
-// detect cannot know what the script looks at. So absence is never cached, and
-// presence only briefly: asking a layer that has just gone costs less than
-// missing one that has just come.
-func (s script) detect(ctx context.Context, scope sdk.Scope) (sdk.Layer, error) {
-	out, err := s.call(ctx, scope.Cwd, "probe_detect")
-	if err != nil {
-		return sdk.Layer{}, err
-	}
-	if out.status != 0 {
-		return sdk.Layer{Reason: fmt.Sprintf("probe_detect returned %d", out.status)}, nil
-	}
-	return sdk.Layer{Present: true, Reason: "probe_detect succeeded", Watch: []string{s.path, scope.Cwd, scope.Root}, TTL: presentFor}, nil
 }
 
 func (s script) testQuery(ctx context.Context, c sdk.Check) (sdk.Health, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,17 +70,24 @@ probe_query() { cat; helper "$1"; echo warning >&2; sleep 5 & return 3; }`)
 	}
 }
 
-func TestOnlyPresenceIsCached(t *testing.T) {
-	probe, scope := load(t, `probe_detect() { test -e layer; }`)
-	layer, err := probe.Detect(t.Context(), scope)
-	if err != nil || layer.Present || layer.TTL != 0 || len(layer.Watch) != 0 {
-		t.Errorf("before the layer exists: %+v, %v", layer, err)
-	}
-	if err := os.Mkdir(filepath.Join(scope.Cwd, "layer"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if layer, err = probe.Detect(t.Context(), scope); err != nil || !layer.Present || layer.TTL == 0 {
-		t.Errorf("once it exists: %+v, %v", layer, err)
+func TestDetectWatchesWhatTheScriptLookedAt(t *testing.T) {
+	t.Setenv("MY_ROOT", "/my root")
+	tools := filepath.SplitList(os.Getenv("PATH"))[0]
+	for test, want := range map[string]string{
+		`test -e layer 2>/dev/null`:               "layer",
+		`[[ -f "$MY_ROOT/db" ]]`:                  "/my root/db",
+		`local f="$MY_ROOT/a b"; [ -s "$f" ]`:     "/my root/a b",
+		`ls notes/*.md >/dev/null 2>&1`:           "notes",
+		`command -v no-such-tool >/dev/null 2>&1`: tools,
+	} {
+		probe, scope := load(t, `probe_detect() { `+test+`; }; probe_query() { echo "$MY_ROOT"; }`)
+		if !filepath.IsAbs(want) {
+			want = filepath.Join(scope.Cwd, want)
+		}
+		layer, err := probe.Detect(t.Context(), scope)
+		if err != nil || layer.Present || layer.TTL == 0 || !slices.Contains(layer.Watch, want) || !slices.Contains(probe.Env, "MY_ROOT") {
+			t.Errorf("%s: %+v, %v, variables %v; want %s watched", test, layer, err, probe.Env, want)
+		}
 	}
 }
 

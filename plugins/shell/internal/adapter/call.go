@@ -17,12 +17,18 @@ const (
 
 // driver sources the file $1, then calls the function $2 with the remaining
 // arguments. Nothing is ever pasted into it. A function that the file does not
-// define succeeds and prints nothing.
+// define succeeds and prints nothing. In place of its output, probe_detect gives
+// bash's trace of it.
 const driver = `__brainspike_file=$1 __brainspike_call=("${@:2}")
 set --
 source "$__brainspike_file" >/dev/null
 set +u
 declare -F "${__brainspike_call[0]}" >/dev/null || exit 0
+if [[ $__brainspike_call == probe_detect ]]; then
+	exec 9>&1 >/dev/null
+	BASH_XTRACEFD=9 PS4='+ '
+	set -x
+fi
 "${__brainspike_call[@]}"`
 
 var errFlood = errors.New("printed more than 1 MiB: print only the best few lines")
@@ -40,7 +46,10 @@ func (s script) call(ctx context.Context, dir, function string, args ...string) 
 	cmd := exec.CommandContext(ctx, "bash", append([]string{"-c", driver, "brainspike", s.path, function}, args...)...)
 	cmd.Dir, cmd.WaitDelay = dir, linger
 	stdout := capped{overflow: cancel}
-	if function == "probe_query" || function == "probe_breadcrumb" {
+	if function == "probe_detect" {
+		stdout.overflow = nil
+	}
+	if function != "probe_test_query" {
 		cmd.Stdout = &stdout
 	}
 	err := cmd.Run()
@@ -53,7 +62,8 @@ func (s script) call(ctx context.Context, dir, function string, args ...string) 
 	return output{stdout: stdout.text.String(), status: cmd.ProcessState.ExitCode()}, nil
 }
 
-// capped collects output, and ends the call when there is too much.
+// capped collects output. When there is too much it ends the call or, with no
+// overflow, drops the rest.
 type capped struct {
 	text     strings.Builder
 	overflow context.CancelCauseFunc
@@ -61,6 +71,9 @@ type capped struct {
 
 func (c *capped) Write(p []byte) (int, error) {
 	if c.text.Len()+len(p) > maxOutput {
+		if c.overflow == nil {
+			return len(p), nil
+		}
 		c.overflow(errFlood)
 		return 0, errFlood
 	}

@@ -11,3 +11,6 @@ func peerOf(fd int) (pid, uid int) {
 	pid, _ = unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 	return pid, int(cred.Uid)
 }
+
+// descendants finds none on macOS, where only the process group is killed.
+func descendants(int) []int { return nil }

@@ -1,0 +1,41 @@
+package main_test
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/brainspike/brainspike/internal/testkit"
+)
+
+func withShellProbe(t *testing.T, code string) *testkit.User {
+	t.Helper()
+	t.Parallel()
+	u := testkit.NewUser(t, "brainspike-shell-adapter")
+	u.Run("plugins", "install", u.Write("~/sh.sh", code))
+	return u
+}
+
+func TestAbsentShellLayerIsNotAskedAgainUntilItAppears(t *testing.T) {
+	u := withShellProbe(t, `probe_detect() { echo $$ >>~/sh.pids; test -f ~/elsewhere/db; }; probe_query() { echo '- found'; }`)
+	before := len(started(u, "sh"))
+	for range 3 {
+		silent(t, u.Prompt(retryPrompt))
+	}
+	if n := len(started(u, "sh")) - before; n != 1 {
+		t.Errorf("probe_detect ran %d times", n)
+	}
+	u.Write("~/elsewhere/db", "")
+	expect(t, u.Prompt(retryPrompt), "found")
+}
+
+func TestHungShellProbeLeavesNoChildInAnotherGroup(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lists a process's children")
+	}
+	u := withShellProbe(t, `probe_query() { timeout 60 sh -c 'echo $$ >>~/sh.pids; exec sleep 60' | cat; }`)
+	expect(t, u.Prompt(retryPrompt), "could not be searched")
+	if len(started(u, "sh")) != 1 {
+		t.Fatal("the child never started")
+	}
+	running(u, "sh", 0)
+}

@@ -1,0 +1,4 @@
+package adapter
+
+// adoptOrphans has no counterpart on macOS.
+func adoptOrphans() {}
