@@ -112,7 +112,7 @@ func (b *batch) post() error {
 	return nil
 }
 
-// count stores the batch's changes to the counts. They travel in one statement,
+// count stores the batch's changes to the counts. They travel many to a statement,
 // each packed in a number: 31 bits of hash, then two changes of 16 bits.
 func (b *batch) count() error {
 	const zero = 1 << 15 // more than batchChanges
@@ -127,10 +127,15 @@ func (b *batch) count() error {
 		}
 	}
 	slices.Sort(packed)
-	return errors.Join(
-		b.exec(`INSERT INTO stems SELECT (value >> 32) | (1 << 31), ((value >> 16) & 65535) - 32768, (value & 65535) - 32768
+	for some := range slices.Chunk(packed, 2000) {
+		err := b.exec(`INSERT INTO stems SELECT (value >> 32) | (1 << 31), ((value >> 16) & 65535) - 32768, (value & 65535) - 32768
 			FROM json_each(?) WHERE true
-			ON CONFLICT DO UPDATE SET holding = holding + excluded.holding, stressing = stressing + excluded.stressing`, jsonList(packed)),
+			ON CONFLICT DO UPDATE SET holding = holding + excluded.holding, stressing = stressing + excluded.stressing`, jsonList(some))
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(
 		b.exec("DELETE FROM stems WHERE hash IN (SELECT value FROM json_each(?)) AND holding = 0", jsonList(fewer)),
 		b.exec("UPDATE totals SET items = ?, bytes = ?, serial = ?", b.sums.items, b.sums.bytes, b.sums.serial),
 	)

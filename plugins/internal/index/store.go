@@ -16,6 +16,8 @@ import (
 const format = 3
 
 // The full-text table only lists the items that hold each stem: see postings.go.
+// Its buffer, like the page cache below, is small because SQLite's allocator
+// keeps megabytes of whatever a build once needed.
 const schema = `
 CREATE TABLE items(id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, source TEXT NOT NULL, digest INTEGER NOT NULL,
 	grp INTEGER NOT NULL, time INTEGER NOT NULL, title TEXT NOT NULL, meta TEXT NOT NULL, headings TEXT NOT NULL, stream BLOB);
@@ -29,11 +31,11 @@ CREATE TABLE stems(hash INTEGER PRIMARY KEY, holding INTEGER NOT NULL, stressing
 CREATE TABLE totals(items INTEGER NOT NULL, bytes INTEGER NOT NULL, serial INTEGER NOT NULL);
 INSERT INTO totals VALUES(0, 0, 0);
 CREATE VIRTUAL TABLE postings USING fts5(tokens, content='', columnsize=0, detail=none, tokenize=ascii);
-INSERT INTO postings(postings, rank) VALUES('hashsize', 16777216), ('pgsz', 1000), ('automerge', 8);`
+INSERT INTO postings(postings, rank) VALUES('hashsize', 262144), ('pgsz', 1000), ('automerge', 8);`
 
 // A rollback journal, unlike a WAL, leaves one file whose every change shows in
 // its size and time. Nothing waits for the disk: a power cut costs a rebuild.
-const pragmas = "_pragma=busy_timeout(500)&_pragma=synchronous(off)&_pragma=cache_size(-256)&_pragma=cache_spill(off)" +
+const pragmas = "_pragma=busy_timeout(500)&_pragma=synchronous(off)&_pragma=cache_size(-256)" +
 	"&_pragma=mmap_size(1073741824)&_pragma=temp_store(memory)"
 
 // store is one connection to an index's database.
