@@ -24,6 +24,8 @@ func TestWhatIsWorthShowing(t *testing.T) {
 		"Morning! I was hiking with my cousin Priya all weekend, lovely scenery. How do we retry failed webhooks? No rush.": true,
 		pastedLog() + "how do we retry failed webhooks?":                                                                    true,
 		"how do we retry failed webhooks?\n" + pastedLog():                                                                  true,
+		strings.Repeat("lorem ipsum dolor amet consectetur adipiscing ", 99) + "how do we retry failed webhooks?":           true,
+		strings.ReplaceAll(pastedLog(), "\n", " ")[26:] + "\nhow do we retry failed webhooks?":                              true,
 		pastedLog():                 false,
 		"add a test for the parser": false,
 		"update the readme":         false,

@@ -50,13 +50,31 @@ func appendProse(out []sentence, s string) []sentence {
 	for i, r := range s {
 		end := i + utf8.RuneLen(r)
 		if strings.ContainsRune("。？！", r) || strings.ContainsRune(".?!", r) && end < len(s) && s[end] <= ' ' && !endsInInitial(s[start:i]) {
-			out, start = append(out, sentence{text: s[start:end]}), end
+			out, start = appendSentence(out, s[start:end]), end
 		}
 	}
 	if strings.TrimSpace(s[start:]) != "" {
-		out = append(out, sentence{text: s[start:]})
+		out = appendSentence(out, s[start:])
 	}
 	return out
+}
+
+// appendSentence takes what runs on too long for pasted text, with the user's
+// own words, if any, at its ends.
+func appendSentence(out []sentence, s string) []sentence {
+	const runOn, end = 1000, 80
+	if len(s) <= runOn {
+		return append(out, sentence{text: s})
+	}
+	from := end + strings.IndexByte(s[end:2*end], ' ')
+	to := len(s) - end + strings.IndexByte(s[len(s)-end:], ' ')
+	// What repeats the middle is more of the same.
+	pasted := s[from:to]
+	own := func(end string) sentence {
+		repeated := func(word string) bool { return strings.Count(pasted, " "+word+" ") > 3 }
+		return sentence{text: strings.Join(slices.DeleteFunc(strings.Fields(end), repeated), " ")}
+	}
+	return append(out, own(s[:from]), sentence{pasted, true}, own(s[to:]))
 }
 
 // endsInInitial tells the dots of "e.g." and "J. Smith" from a full stop.
