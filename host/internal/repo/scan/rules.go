@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -20,11 +21,14 @@ type detectors struct {
 	all, exact *detect.Detector
 	noisy      []*rules.Allowlist
 	once       sync.Once // makes exact
+	listed     sync.Map  // whether noisy lists a path, which costs more to ask than a small hunk to scan
 }
 
 // load is put off until there is text, since compiling the rules takes longer
 // than all else that a push needs.
 var load = sync.OnceValues(func() (*detectors, error) {
+	// Compiling grows a small heap fast, which would set off one collection after another.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	all, err := detect.NewDetectorDefaultConfig()
 	if err != nil {
 		return nil, err
@@ -44,7 +48,12 @@ var load = sync.OnceValues(func() (*detectors, error) {
 })
 
 func (d *detectors) pick(file string) (detector *detect.Detector, noisy bool) {
-	if !slices.ContainsFunc(d.noisy, func(list *rules.Allowlist) bool { return list.PathAllowed(file) }) {
+	listed, known := d.listed.Load(file)
+	if !known {
+		listed = slices.ContainsFunc(d.noisy, func(list *rules.Allowlist) bool { return list.PathAllowed(file) })
+		d.listed.Store(file, listed)
+	}
+	if !listed.(bool) {
 		return d.all, false
 	}
 	d.once.Do(func() {
