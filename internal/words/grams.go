@@ -84,7 +84,8 @@ func withoutPlease(s string) string {
 // stands alone, as it does after a Latin word, leaves nothing.
 func withoutEnding(word string) string {
 	for ending := range strings.FieldsSeq(koreanEndings) {
-		if rest, ok := strings.CutSuffix(word, ending); ok && (utf8.RuneCountInString(rest) != 1 || strings.Contains("을를은는", ending)) {
+		// Many words of two syllables merely end like a particle, but seldom like these.
+		if rest, ok := strings.CutSuffix(word, ending); ok && (utf8.RuneCountInString(rest) != 1 || strings.Trim(ending, "을를은는") == "") {
 			return rest
 		}
 	}

@@ -32,7 +32,7 @@ func (g *gains) add(ids []int64, amount float64) {
 		free--
 		all[free] = next
 	}
-	*g = append(all[:old], all[free:]...)
+	*g = slices.Delete(all, old, free)
 }
 
 // best keeps the items with the most gain for their size, the newest on a tie.
