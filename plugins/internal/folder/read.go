@@ -5,16 +5,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/markdown"
+	"github.com/brainspike/brainspike/plugins/internal/source"
 )
 
 // Read returns the contents of a regular file, heeding Within and MaxFile. What a
@@ -26,13 +25,12 @@ func (f Folder) Read(path string) ([]byte, bool) {
 			return nil, false
 		}
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, info, err := source.Open(path)
 	if err != nil {
 		return nil, false
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxFile {
+	if info.Size() > MaxFile {
 		return nil, false
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
