@@ -33,7 +33,9 @@ func BenchmarkScan(b *testing.B) {
 					cpu[i] = append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 				}
 			}
-			median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() }
+			median := func(times []time.Duration) float64 {
+				return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(wall[0])*1000, "ours-ms")
 			b.ReportMetric(median(wall[1])*1000, "gitleaks-ms")
