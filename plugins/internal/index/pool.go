@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -53,8 +52,6 @@ func (l Layer) acquire() *index {
 		x = pool.open[i]
 		pool.open = slices.Delete(pool.open, i, i+1)
 	} else {
-		// A resident's live heap is about 1 MB, which by default may grow to 4.
-		debug.SetGCPercent(50)
 		x = &index{layer: l}
 		if l.CacheDir != "" {
 			x.path = filepath.Join(l.CacheDir, "index", private.Name(l.ID)+".db")

@@ -46,7 +46,7 @@ func (f finder) shortlist(leads []lead, meanSize float64) ([]int64, error) {
 	// Any list costs about as much to open as 200 of its items do to read.
 	slices.SortStableFunc(lists, func(a, b list) int { return cmp.Compare(float64(a.length+200)/a.gain, float64(b.length+200)/b.gain) })
 
-	var gains gains
+	f.gains = f.gains[:0]
 	read, budget := map[uint32]bool{}, maxPostings
 	for _, l := range lists[:min(len(lists), maxLists)] {
 		if l.length > budget {
@@ -58,15 +58,15 @@ func (f finder) shortlist(leads []lead, meanSize float64) ([]int64, error) {
 		if err != nil {
 			return nil, err
 		}
-		gains.add(ids, l.gain)
+		f.gains.add(ids, l.gain)
 	}
-	err := f.joint(leads, read, &gains)
-	return f.best(gains, meanSize), err
+	err := f.joint(leads, read)
+	return f.best(f.gains, meanSize), err
 }
 
 // joint makes up for lists too long to read. It finds the newest items that hold
 // all of the three heaviest stems or, failing that, of fewer.
-func (f finder) joint(leads []lead, read map[uint32]bool, gains *gains) error {
+func (f finder) joint(leads []lead, read map[uint32]bool) error {
 	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.weight, a.weight) })
 	found := map[int64]bool{}
 	for n := min(3, len(leads)); n > 0 && len(found) < minCandidates; n-- {
@@ -91,7 +91,7 @@ func (f finder) joint(leads []lead, read map[uint32]bool, gains *gains) error {
 				found[id] = true
 			}
 			slices.Sort(ids)
-			gains.add(ids, gain)
+			f.gains.add(ids, gain)
 		}
 	}
 	return nil
@@ -117,11 +117,12 @@ const (
 	newestMatches = "SELECT group_concat(rowid) FROM (SELECT rowid FROM postings(?) ORDER BY rowid DESC LIMIT 100)"
 )
 
-// match lists the items that match, less the excluded.
+// match lists the items that match, less the excluded. The next call
+// overwrites the list.
 func (f finder) match(query, expression string) (ids []int64, err error) {
+	ids = f.ids[:0]
 	var list sql.RawBytes
 	err = f.each(query, []any{expression}, []any{&list}, func() {
-		ids = make([]int64, 0, len(list)/10+1)
 		var id int64
 		for i, c := range list {
 			if c != ',' {
@@ -135,5 +136,6 @@ func (f finder) match(query, expression string) (ids []int64, err error) {
 			}
 		}
 	})
+	f.ids = ids
 	return ids, err
 }

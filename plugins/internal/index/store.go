@@ -45,6 +45,10 @@ type store struct {
 	path     string
 	file     os.FileInfo // as this process left it
 	groups   []string    // by id; rows are only ever added
+
+	// Queries reuse these, or they would make most of a resident's garbage.
+	gains gains
+	ids   []int64
 }
 
 // storeError is a fault of the index's own database, not of the layer.
