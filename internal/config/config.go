@@ -3,10 +3,8 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/tomlfile"
 )
 
 // The values of the nudge key.
@@ -46,7 +44,7 @@ type Config struct {
 	// still applies.
 	Problems []error
 
-	source []byte
+	lines tomlfile.Lines
 }
 
 // Probe is one probe's table.
@@ -91,19 +89,12 @@ func Parse(data []byte) *Config {
 	if len(data) == 0 {
 		return c
 	}
-	var root map[string]any
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err == nil {
-		c.source = data
-		err = toml.NewDecoder(bytes.NewReader(data)).Decode(&root)
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		c.unreadable(fmt.Errorf("%s:%d: %s", Path(), line, strings.TrimPrefix(syntax.Error(), "toml: ")))
-	} else if err != nil {
-		c.unreadable(fmt.Errorf("%s: %w", Path(), err))
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // what is no text fails as TOML
+	root, lines, err := tomlfile.Parse(Path(), text)
+	if c.lines = lines; err != nil {
+		c.unreadable(err)
 	} else {
-		c.read(table{c, nil, root})
+		c.read(table{c, "", root})
 	}
 	return c
 }
@@ -179,9 +170,9 @@ func readProbe(t table) (p Probe) {
 func (c *Config) CheckProbes(keys map[string][]string) {
 	for _, name := range slices.Sorted(maps.Keys(c.Probes)) {
 		if own, known := keys[name]; !known {
-			table{c, []string{"probes"}, nil}.unknown("probe", name, slices.Sorted(maps.Keys(keys)))
+			table{c, "probes", nil}.unknown("probe", name, slices.Sorted(maps.Keys(keys)))
 		} else if own != nil {
-			table{c, []string{"probes", name}, c.Probes[name].Settings}.only(slices.Concat(hostKeys, own)...)
+			table{c, "probes." + name, c.Probes[name].Settings}.only(slices.Concat(hostKeys, own)...)
 		}
 	}
 }

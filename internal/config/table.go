@@ -7,15 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agnivade/levenshtein"
-	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/brainspike/brainspike/internal/tomlfile"
 )
 
 // table reads the values of one TOML table and reports mistakes by line. A
 // probe's keys are not known until it runs, so struct decoding cannot do this.
 type table struct {
 	config *Config
-	path   []string
+	path   string
 	values map[string]any
 }
 
@@ -30,7 +29,7 @@ func get[T any](t table, key, want string) (T, bool) {
 
 func (t table) sub(key string) table {
 	values, _ := get[map[string]any](t, key, "a table")
-	return table{t.config, append(slices.Clone(t.path), key), values}
+	return table{t.config, tomlfile.Join(t.path, key), values}
 }
 
 // duration takes "1.5s" or a number of seconds.
@@ -60,13 +59,7 @@ func (t table) only(known ...string) {
 }
 
 func (t table) unknown(what, key string, known []string) {
-	hint, best := "expected one of "+strings.Join(known, ", "), 3
-	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(key), candidate); d < best {
-			hint, best = fmt.Sprintf("did you mean %q?", candidate), d
-		}
-	}
-	t.report(key, fmt.Sprintf("unknown %s %q%s; %s", what, key, t.where(), hint))
+	t.report(key, fmt.Sprintf("unknown %s %q%s; %s", what, key, t.where(), tomlfile.Suggest(key, known)))
 }
 
 func (t table) mistyped(key, want string) {
@@ -74,38 +67,13 @@ func (t table) mistyped(key, want string) {
 }
 
 func (t table) where() string {
-	if len(t.path) == 0 {
+	if t.path == "" {
 		return ""
 	}
-	return " in [" + strings.Join(t.path, ".") + "]"
+	return " in [" + t.path + "]"
 }
 
 func (t table) report(key, message string) {
-	line := lineOf(t.config.source, append(slices.Clone(t.path), key))
+	line := t.config.lines.Of(tomlfile.Join(t.path, key))
 	t.config.Problems = append(t.config.Problems, fmt.Errorf("%s:%d: %s", Path(), line, message))
-}
-
-// lineOf finds the first line that spells out the most of a key's path.
-func lineOf(source []byte, want []string) (line int) {
-	var parser unstable.Parser
-	parser.Reset(source)
-	var header []string
-	for best := 0; parser.NextExpression(); {
-		node := parser.Expression()
-		var full []string
-		if node.Kind == unstable.KeyValue {
-			full = slices.Clone(header)
-		}
-		at := 0
-		for keys := node.Key(); keys.Next(); at = int(keys.Node().Raw.Offset) {
-			full = append(full, string(keys.Node().Data))
-		}
-		if node.Kind != unstable.KeyValue {
-			header = full
-		}
-		if n := min(len(full), len(want)); n > best && slices.Equal(full[:n], want[:n]) {
-			best, line = n, 1+strings.Count(string(source[:at]), "\n")
-		}
-	}
-	return line
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/host/internal/repo/git"
+	"github.com/brainspike/brainspike/internal/tomlfile"
 )
 
 // The files of a repo that opted in.
@@ -124,7 +125,7 @@ func Parse(text string) (*Config, error) {
 		key := fmt.Sprint("gates.custom.", i)
 		doc.require(key, "path", g.Path)
 		if doc.require(key, "event", g.Event) && !slices.Contains(events, g.Event) {
-			doc.report(key+".event", "unknown event %q; %s", g.Event, suggest(g.Event, events))
+			doc.report(key+".event", "unknown event %q; %s", g.Event, tomlfile.Suggest(g.Event, events))
 		}
 		if g.Matcher != "*" {
 			doc.compile(key+".matcher", g.Matcher)
