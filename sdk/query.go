@@ -86,7 +86,8 @@ type Crumb struct {
 	Labels []string
 	// Author is who wrote or saw it, if not the user.
 	Author string
-	// Time, if set, is shown as a date.
+	// Time, if set, is shown as a date in the user's zone. Give a date that has
+	// no time as midnight in UTC.
 	Time time.Time
 	// Score runs from 0 to 1: see [Query.Score]. Crumbs with none keep their
 	// order and are never dropped as weak.

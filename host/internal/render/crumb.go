@@ -37,12 +37,17 @@ func Place(c *pick.Crumb, p project.Project) string {
 	return place
 }
 
-// Date is the crumb's day in UTC, in which a date without a time is stored.
+// Date is the crumb's day for the user. Midnight in UTC stands for a date with no
+// time, which is the same everywhere.
 func Date(c *pick.Crumb) string {
 	if c.GetTimeUnix() == 0 {
 		return ""
 	}
-	return time.Unix(c.GetTimeUnix(), 0).UTC().Format(time.DateOnly)
+	t := time.Unix(c.GetTimeUnix(), 0)
+	if c.GetTimeUnix()%(24*60*60) == 0 {
+		t = t.UTC()
+	}
+	return t.Format(time.DateOnly)
 }
 
 // Crumb is one crumb as text: `"Title" (docs/a.md:12, § Heading, label, date)`.

@@ -3,6 +3,7 @@ package render
 import (
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -71,5 +72,16 @@ func TestLocationsCanBeOpenedFromTheWorkingDirectory(t *testing.T) {
 func TestTitlesAreCutByCharacters(t *testing.T) {
 	if got, want := Line(strings.Repeat("語", 100), 80), strings.Repeat("語", 79)+"…"; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestDatesAreTheUsers(t *testing.T) {
+	defer func(local *time.Location) { time.Local = local }(time.Local)
+	time.Local = time.FixedZone("west", -8*60*60)
+	midnight := time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC).Unix()
+	for unix, want := range map[int64]string{midnight: "2026-03-04", midnight + 3600: "2026-03-03", 0: ""} {
+		if got := Date(&pick.Crumb{Crumb: &pb.Crumb{TimeUnix: unix}}); got != want {
+			t.Errorf("%d: got %q, want %q", unix, got, want)
+		}
 	}
 }

@@ -1159,7 +1159,8 @@ type Crumb struct {
 	Labels []string `protobuf:"bytes,6,rep,name=labels,proto3" json:"labels,omitempty"`
 	// Who wrote or saw it, if not the user.
 	Author string `protobuf:"bytes,7,opt,name=author,proto3" json:"author,omitempty"`
-	// When, in seconds since 1970 UTC. If set, it is shown as a date.
+	// When, in seconds since 1970 UTC. If set, it is shown as a date in the user's
+	// zone. Send a date that has no time as midnight in UTC.
 	TimeUnix int64 `protobuf:"varint,8,opt,name=time_unix,json=timeUnix,proto3" json:"time_unix,omitempty"`
 	// How well it answers the query, from 0 to 1, whatever the other hits are.
 	// Crumbs with no score keep their order and are never dropped as weak.
