@@ -18,10 +18,6 @@ import (
 	"github.com/brainspike/brainspike/sdk"
 )
 
-// MaxFile is the size in bytes of the largest file that is read. Health names
-// any that is larger.
-const MaxFile = 4 << 20
-
 // Folder is a set of folders with one index. It is cheap to make for each request.
 type Folder struct {
 	// CacheDir is the scope's. It may be empty.
@@ -36,9 +32,7 @@ type Folder struct {
 	// lead anywhere.
 	Within string
 	// Skip leaves out a file, or a folder and all below it. It is not asked about
-	// roots, nor about what is always left out: names that start with a dot,
-	// node_modules, and files other than .md, .markdown, .mdx, .mdown, .txt,
-	// .rst and .adoc.
+	// roots, nor about what is always left out: see markdown.IsPassedOver and IsNote.
 	Skip func(f File, isDir bool) bool
 	// Edit may change the item made from a file: its Title, Group, Time, Meta and
 	// so on, but not its Key, which is the file's path. False leaves the file out.
@@ -123,10 +117,16 @@ func (f Folder) item(file File, data []byte, modified time.Time) (index.Item, bo
 	for _, s := range note.Sections {
 		item.Sections = append(item.Sections, index.Section(s))
 	}
-	for _, l := range note.Links {
-		item.Links = append(item.Links, index.Link{Canonical: l.Canonical, Line: l.Line})
-	}
+	item.Links = Links(&note)
 	keep := f.Edit == nil || f.Edit(file, &note, &item)
 	item.Key = file.Path
 	return item, keep
+}
+
+// Links gives a note's links as the index takes them.
+func Links(note *markdown.Note) (links []index.Link) {
+	for _, l := range note.Links {
+		links = append(links, index.Link{Canonical: l.Canonical, Line: l.Line})
+	}
+	return links
 }

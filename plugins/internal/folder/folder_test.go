@@ -112,7 +112,7 @@ func TestOnlyRegularFilesInsideTheRepoAreRead(t *testing.T) {
 	for _, name := range []string{"ok.md", "../README.md", ".hidden/a.md", "node_modules/a.md", "a.png"} {
 		r.write(name, "quokka")
 	}
-	r.write("huge.md", strings.Repeat("quokka ", folder.MaxFile/7+1))
+	r.write("huge.md", strings.Repeat("quokka ", markdown.MaxFile/7+1))
 	for name, target := range map[string]string{
 		"out.md": outside + "/secret.md", "out": outside, "loop": ".", "again.md": "ok.md", "readme.md": "../README.md", "gone.md": "nowhere",
 	} {

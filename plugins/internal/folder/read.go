@@ -16,7 +16,7 @@ import (
 	"github.com/brainspike/brainspike/plugins/internal/source"
 )
 
-// Read returns the contents of a regular file, heeding Within and MaxFile. What a
+// Read returns the contents of a regular file, heeding Within and markdown.MaxFile. What a
 // walk saw is no guide: the file may have become a symlink or a FIFO since.
 func (f Folder) Read(path string) ([]byte, bool) {
 	if paths.Within(f.Within, path) {
@@ -30,18 +30,18 @@ func (f Folder) Read(path string) ([]byte, bool) {
 		return nil, false
 	}
 	defer file.Close()
-	if info.Size() > MaxFile {
+	if info.Size() > markdown.MaxFile {
 		return nil, false
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(file, MaxFile))
+	_, err = data.ReadFrom(io.LimitReader(file, markdown.MaxFile))
 	return data.Bytes(), err == nil
 }
 
 // unreadable says why Read would fail, if it would.
 func (e entry) unreadable() error {
-	if e.info.Size() > MaxFile {
-		return fmt.Errorf("%s is over %d MiB", e.Path, MaxFile>>20)
+	if e.info.Size() > markdown.MaxFile {
+		return fmt.Errorf("%s is over %d MiB", e.Path, markdown.MaxFile>>20)
 	}
 	if err := unix.Access(e.Path, unix.R_OK); err != nil {
 		return fmt.Errorf("%s: %w", e.Path, err)

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/plugins/internal/markdown"
 )
 
 // entry is a regular file that belongs in the index.
@@ -83,7 +83,7 @@ func (t *tree) list(dir File) {
 		switch {
 		case child.Type()&fs.ModeSymlink != 0:
 			t.follow(file)
-		case child.IsDir() || isText(child.Name()):
+		case child.IsDir() || markdown.IsNote(child.Name()):
 			t.visit(file)
 		}
 	}
@@ -129,18 +129,10 @@ func (f Folder) resolve(path string) (string, bool) {
 
 func (f Folder) wants(file File, isDir bool) bool {
 	name := filepath.Base(file.Path)
-	if strings.HasPrefix(name, ".") || name == "node_modules" || !isDir && !isText(name) {
+	if markdown.IsPassedOver(name) || !isDir && !markdown.IsNote(name) {
 		return false
 	}
 	return f.Skip == nil || !f.Skip(file, isDir)
-}
-
-func isText(name string) bool {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".md", ".markdown", ".mdx", ".mdown", ".txt", ".rst", ".adoc":
-		return true
-	}
-	return false
 }
 
 // state changes when path comes to name another folder, or a changed file.

@@ -2,6 +2,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/brainspike/brainspike/plugins/internal/index"
 	"github.com/brainspike/brainspike/plugins/internal/markdown"
 	"github.com/brainspike/brainspike/plugins/internal/source"
+	"github.com/brainspike/brainspike/plugins/internal/vault"
 	"github.com/brainspike/brainspike/sdk"
 )
 
@@ -62,7 +64,7 @@ func typedFolders(s sdk.Scope) ([]string, error) {
 func files(s sdk.Scope) (folder.Folder, error) {
 	typed, err := typedFolders(s)
 	f := folder.Folder{CacheDir: s.CacheDir, ID: "notes 1"}
-	vaults, inProject := map[string]*vault{}, map[string]bool{}
+	vaults, inProject := map[string]*vault.Vault{}, map[string]bool{}
 	for _, name := range typed {
 		root := source.Path(s, name)
 		// A relative folder is whatever the project put there, symlinks included.
@@ -70,14 +72,19 @@ func files(s sdk.Scope) (folder.Folder, error) {
 		if root == "" || slices.Contains(f.Roots, root) || relative && source.Escapes(s, root) {
 			continue
 		}
-		f.Roots, vaults[root], inProject[root] = append(f.Roots, root), findVault(root), relative
+		f.Roots, vaults[root], inProject[root] = append(f.Roots, root), vault.Find(root), relative
 		f.ID += fmt.Sprintf(" %t %s", relative, vaults[root])
 	}
 	f.Skip = func(file folder.File, isDir bool) bool {
-		return vaults[file.Root].ignores(file.Path, isDir) || inProject[file.Root] && source.Escapes(s, file.Path)
+		return vaults[file.Root].Ignores(file.Path, isDir) || inProject[file.Root] && source.Escapes(s, file.Path)
 	}
 	f.Edit = func(file folder.File, note *markdown.Note, item *index.Item) bool {
-		describe(file.Path, vaults[file.Root] != nil, note, item)
+		note.Personal(file.Path, vaults[file.Root] != nil)
+		if note.Title != item.Title {
+			item.Description += "\n" + note.Front.Get("title")
+		}
+		item.Title, item.Time = note.Title, cmp.Or(note.Created, item.Time)
+		item.Links = folder.Links(note)
 		return true
 	}
 	return f, err

@@ -13,6 +13,7 @@ import (
 	"github.com/brainspike/brainspike/internal/version"
 	"github.com/brainspike/brainspike/plugins/internal/folder"
 	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/markdown"
 	"github.com/brainspike/brainspike/sdk"
 )
 
@@ -58,7 +59,7 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 
 func wired(root string) bool {
 	path, _ := filepath.EvalSymlinks(filepath.Join(root, ".claude", "settings.json"))
-	if info, err := os.Stat(path); err != nil || !paths.Within(root, path) || !info.Mode().IsRegular() || info.Size() > folder.MaxFile {
+	if info, err := os.Stat(path); err != nil || !paths.Within(root, path) || !info.Mode().IsRegular() || info.Size() > markdown.MaxFile {
 		return false
 	}
 	settings, _ := os.ReadFile(path)

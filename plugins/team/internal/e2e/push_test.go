@@ -65,6 +65,8 @@ func TestSecretsStayHome(t *testing.T) {
 	tm.alice.Write("vault/a.md", zeppelin+"\nSee "+link+"\nand "+link+"\npassword: tangerine\npassword: tangerine\n")
 	tm.alice.Write("vault/diary.md", "\ufeff---\r\nPrivate: True\r\n---\r\n# Wombat https://example.com/wombat\r\n")
 	tm.alice.Write("outside/x.md", "# Platypus\n")
+	tm.alice.Write("vault/.obsidian/app.json", `{"userIgnoreFilters": ["Archive/"]}`)
+	tm.alice.Write("vault/Archive/old.md", zeppelin)
 	must(t, os.Symlink("../outside", tm.alice.Path("vault/link")))
 	must(t, os.Symlink("../outside/x.md", tm.alice.Path("vault/link.md")))
 	tm.alice.Run("team", "push", "vault")

@@ -1,27 +1,21 @@
 package publish
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/brainspike/brainspike/plugins/internal/markdown"
 	"github.com/brainspike/brainspike/plugins/internal/source"
+	"github.com/brainspike/brainspike/plugins/internal/vault"
 	"github.com/brainspike/brainspike/plugins/team/internal/scrub"
 	"github.com/brainspike/brainspike/plugins/team/internal/store"
-	"github.com/brainspike/brainspike/sdk/text"
 )
-
-// maxFile is the size of the largest note, in bytes.
-const maxFile = 4 << 20
 
 var errPrivate = errors.New("the note is private")
 
@@ -32,14 +26,7 @@ type reader struct {
 	terms picker
 }
 
-func newReader(dir string) *reader {
-	r := &reader{dir: dir}
-	for ; dir != "/" && !r.vault; dir = filepath.Dir(dir) {
-		_, err := os.Stat(filepath.Join(dir, ".obsidian"))
-		r.vault = err == nil
-	}
-	return r
-}
+func newReader(dir string) *reader { return &reader{dir: dir, vault: vault.Find(dir) != nil} }
 
 func (r *reader) read(file string) (store.Pointer, error) {
 	f, info, err := source.Open(filepath.Join(r.dir, file))
@@ -47,10 +34,10 @@ func (r *reader) read(file string) (store.Pointer, error) {
 		return store.Pointer{}, err
 	}
 	defer f.Close()
-	if info.Size() > maxFile {
-		return store.Pointer{}, skipError(fmt.Sprintf("is over %d MiB", maxFile>>20))
+	if info.Size() > markdown.MaxFile {
+		return store.Pointer{}, skipError(fmt.Sprintf("is over %d MiB", markdown.MaxFile>>20))
 	}
-	data, err := io.ReadAll(io.LimitReader(f, maxFile))
+	data, err := io.ReadAll(io.LimitReader(f, markdown.MaxFile))
 	if err != nil {
 		return store.Pointer{}, err
 	}
@@ -66,16 +53,9 @@ func (r *reader) pointer(file, content string, modified time.Time) (store.Pointe
 	if note.Private || note.Front == nil && privateLine.MatchString(content[:min(len(content), 2000)]) {
 		return store.Pointer{}, errPrivate
 	}
-	// A heading further down is part of the text, and names only that part.
-	if r.vault || len(note.Sections) > 0 && note.Sections[0].Heading == "" {
-		note.Title = cmp.Or(note.Front.Get("title"), markdown.Stem(file))
-	}
-	p := store.Pointer{Path: file, Title: title(note.Title), Date: day(note, file, modified)}
+	note.Personal(file, r.vault)
+	p := store.Pointer{Path: file, Title: title(note.Title), Date: day(note, modified)}
 	r.terms.fill(&p, note)
-	// The links in a clipped page are its author's: the user opened only the page.
-	if page := text.Links(note.Source); len(page) > 0 && strings.Contains(strings.ToLower(fmt.Sprint(file, note.Tags)), "clippings") {
-		note.Links = slices.DeleteFunc(note.Links, func(l markdown.Link) bool { return l.Canonical != page[0].Canonical })
-	}
 	seen := map[string]bool{}
 	for _, link := range note.Links {
 		if sent := scrub.Link(link.Canonical); !seen[sent] && len(p.Links) < store.MaxLinks {
@@ -95,12 +75,9 @@ func title(s string) string {
 	return string(runes)
 }
 
-// day is the note's own date, else the one that starts its name, as a daily
-// note's does, else the day on which it was last saved.
-func day(note markdown.Note, file string, modified time.Time) time.Time {
-	name := filepath.Base(file)
-	named, _ := time.Parse(time.DateOnly, name[:min(len(name), len(time.DateOnly))])
-	for _, t := range []time.Time{note.Created, named, modified} {
+// day is the note's own date, else the day on which it was last saved.
+func day(note markdown.Note, modified time.Time) time.Time {
+	for _, t := range []time.Time{note.Created, modified} {
 		if 1000 <= t.Year() && t.Year() <= 9999 {
 			return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
 		}

@@ -6,10 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/brainspike/brainspike/plugins/internal/markdown"
+	"github.com/brainspike/brainspike/plugins/internal/vault"
 	"github.com/brainspike/brainspike/plugins/team/internal/store"
 )
 
@@ -22,8 +23,6 @@ func (e skipError) in(dir, file string) string {
 	return fmt.Sprintf("%q %s", filepath.Join(dir, file), e)
 }
 
-var extensions = []string{".md", ".markdown", ".mdx", ".mdown", ".txt", ".rst", ".adoc"}
-
 // walk lists a folder's notes by relative path. It follows no symlink: the user
 // agreed to publish this folder, and not what a link in it may lead to.
 func walk(dir string) (files, skipped []string, err error) {
@@ -32,15 +31,15 @@ func walk(dir string) (files, skipped []string, err error) {
 	} else if !info.IsDir() {
 		return nil, nil, errors.New("it is not a folder")
 	}
-	root := strings.TrimSuffix(dir, "/") + "/"
+	root, excluded := strings.TrimSuffix(dir, "/")+"/", vault.Find(dir)
 	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == root {
 			return err
 		}
 		file, name := path[len(root):], entry.Name()
-		isNote := slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+		isNote := markdown.IsNote(name)
 		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules":
+		case markdown.IsPassedOver(name) || excluded.Ignores(path, entry.IsDir()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

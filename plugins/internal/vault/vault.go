@@ -1,4 +1,5 @@
-package probe
+// Package vault knows what an Obsidian vault leaves out.
+package vault
 
 import (
 	"fmt"
@@ -12,19 +13,19 @@ import (
 	"github.com/brainspike/brainspike/plugins/internal/source"
 )
 
-// vault is an Obsidian vault. A nil one is a plain folder.
-type vault struct {
+// Vault is an Obsidian vault. A nil one is a plain folder.
+type Vault struct {
 	dir string
 	// filters are the user's excluded files: paths, or /regular expressions/.
 	filters  []string
 	patterns func() []*regexp.Regexp
 }
 
-// findVault finds the vault that root is, or lies in.
-func findVault(root string) *vault {
+// Find finds the vault that root is, or lies in.
+func Find(root string) *Vault {
 	config := renamedConfig(root)
 	for dir := root; config == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if usual := filepath.Join(dir, ".obsidian"); !isMissing(usual) {
+		if usual := filepath.Join(dir, ".obsidian"); exists(usual) {
 			config = usual
 		}
 	}
@@ -33,7 +34,7 @@ func findVault(root string) *vault {
 	}
 	var app struct{ UserIgnoreFilters []string }
 	source.Settings(filepath.Join(config, "app.json"), &app)
-	v := &vault{dir: filepath.Dir(config), filters: app.UserIgnoreFilters}
+	v := &Vault{dir: filepath.Dir(config), filters: app.UserIgnoreFilters}
 	v.patterns = sync.OnceValue(v.compile)
 	return v
 }
@@ -43,7 +44,7 @@ var renamed sync.Map // root to its renamed settings folder, or ""
 // renamedConfig finds a settings folder under another dot name. It looks once
 // for each process, since the listing may be long.
 func renamedConfig(root string) string {
-	if !isMissing(filepath.Join(root, ".obsidian")) {
+	if exists(filepath.Join(root, ".obsidian")) {
 		return ""
 	}
 	if config, known := renamed.Load(root); known {
@@ -52,7 +53,7 @@ func renamedConfig(root string) string {
 	var config string
 	entries, _ := os.ReadDir(root) // what cannot be listed is no vault
 	for _, e := range entries {
-		if dir := filepath.Join(root, e.Name()); e.Name()[0] == '.' && !isMissing(filepath.Join(dir, "app.json")) {
+		if dir := filepath.Join(root, e.Name()); e.Name()[0] == '.' && exists(filepath.Join(dir, "app.json")) {
 			config = dir
 		}
 	}
@@ -61,7 +62,7 @@ func renamedConfig(root string) string {
 }
 
 // compile leaves out an expression that only JavaScript can read.
-func (v *vault) compile() (patterns []*regexp.Regexp) {
+func (v *Vault) compile() (patterns []*regexp.Regexp) {
 	for _, filter := range v.filters {
 		expression := "^" + regexp.QuoteMeta(filter)
 		if len(filter) > 2 && filter[0] == '/' && filter[len(filter)-1] == '/' {
@@ -74,8 +75,8 @@ func (v *vault) compile() (patterns []*regexp.Regexp) {
 	return patterns
 }
 
-// ignores reports whether the user excluded path, or Sync left it as a duplicate.
-func (v *vault) ignores(path string, isDir bool) bool {
+// Ignores reports whether the user excluded path, or Sync left it as a duplicate.
+func (v *Vault) Ignores(path string, isDir bool) bool {
 	if strings.Contains(filepath.Base(path), " (Conflicted copy ") {
 		return true
 	}
@@ -90,9 +91,14 @@ func (v *vault) ignores(path string, isDir bool) bool {
 }
 
 // String changes when what the vault ignores does.
-func (v *vault) String() string {
+func (v *Vault) String() string {
 	if v == nil {
 		return "plain"
 	}
 	return fmt.Sprintf("%q %q", v.dir, v.filters)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
