@@ -22,7 +22,7 @@ import (
 
 const (
 	// checkEvery is how often a resident makes sure that it can still be found.
-	checkEvery = 2 * time.Second
+	checkEvery = 15 * time.Second
 	// unusedIdle is how long a probe stays that has never found its layer.
 	unusedIdle = 100 * time.Millisecond
 	// grace is how long a call may outlive its host, or delay a departure.
@@ -40,7 +40,8 @@ type Resident struct {
 	mu    sync.Mutex
 	calls int
 	used  bool
-	idle  *time.Timer
+	// Both timers run only while there is no call.
+	idle, quiet *time.Timer
 }
 
 // Accept takes the host's offer, if there is one and the probe is willing. It
@@ -69,7 +70,7 @@ func Accept(willing bool, env []string) *Resident {
 		}
 		if private.CacheJSON(r.offer.Record, record) == nil {
 			_, _ = syscall.Setsid() // if this fails, the process ends with its host and the next one sweeps
-			r.idle = time.NewTimer(10 * time.Second)
+			r.idle, r.quiet = time.NewTimer(10*time.Second), time.NewTimer(r.offer.Idle)
 			go r.watch(stop)
 			return r
 		}
@@ -84,6 +85,7 @@ func (r *Resident) Handle(ctx context.Context, req any, next grpc.UnaryHandler) 
 	r.mu.Lock()
 	r.calls++
 	r.idle.Stop()
+	r.quiet.Stop()
 	r.mu.Unlock()
 	r.printed.Store(0)
 
@@ -104,6 +106,7 @@ func (r *Resident) Handle(ctx context.Context, req any, next grpc.UnaryHandler) 
 	r.used = r.used || !wasDetect || detected.GetLayer().GetPresent() && !detected.GetAbout().GetOptIn()
 	if r.calls--; r.calls == 0 && r.used {
 		r.idle.Reset(r.offer.Idle)
+		r.quiet.Reset(trimAfter)
 	} else if r.calls == 0 {
 		r.idle.Reset(unusedIdle)
 	}
@@ -112,8 +115,11 @@ func (r *Resident) Handle(ctx context.Context, req any, next grpc.UnaryHandler) 
 
 func (r *Resident) watch(stop <-chan os.Signal) {
 	tick := time.NewTicker(checkEvery)
+	var memory trimmer
 	for {
 		select {
+		case <-r.quiet.C:
+			memory.trim()
 		case <-stop:
 			r.Leave()
 		case <-r.idle.C:

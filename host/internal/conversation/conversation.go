@@ -72,12 +72,14 @@ func (id ID) Update(change func(*State)) error {
 		return ErrAnonymous
 	}
 	// Conversations share sixteen lock files, which so never need removing.
-	unlock, err := private.Lock(paths.State("conversations", "locks", private.Name(id.Session)[:1]), lockWait)
+	stripe := private.Name(id.Session)[:1]
+	unlock, err := private.Lock(paths.State("conversations", "locks", stripe), lockWait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if _, err := os.Lstat(id.path()); errors.Is(err, fs.ErrNotExist) {
+	// Listing the folder takes half a millisecond, so one new conversation in eight does it.
+	if _, err := os.Lstat(id.path()); errors.Is(err, fs.ErrNotExist) && stripe < "2" {
 		private.Prune(filepath.Dir(id.path()), maxConversations)
 	}
 	s := id.Peek()
