@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
-	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -59,17 +56,3 @@ func (f Folder) line(path string, n int) string {
 	}
 	return ""
 }
-
-// stamp changes whenever a file does. It holds the inode's change time, which
-// unlike the modification time no program can set back.
-func stamp(info fs.FileInfo) string {
-	b := make([]byte, 0, 48)
-	for _, n := range []int64{info.Size(), changed(info).UnixNano(), int64(identify(info).inode)} {
-		b = append(strconv.AppendInt(b, n, 36), ' ')
-	}
-	return string(b)
-}
-
-// settled reports whether another write would give the file a new stamp. File
-// times move in ticks of several milliseconds.
-func settled(info fs.FileInfo) bool { return time.Since(changed(info)).Abs() > 20*time.Millisecond }

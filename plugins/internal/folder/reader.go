@@ -5,26 +5,29 @@ import (
 	"os"
 
 	"github.com/brainspike/brainspike/plugins/internal/index"
+	"github.com/brainspike/brainspike/plugins/internal/source"
+	"github.com/brainspike/brainspike/plugins/internal/watch"
 )
 
 // reader keeps an index in step with a Folder. Each file is a source.
 type reader struct {
 	folder    Folder
-	watcher   watcher
+	watcher   watch.Watcher
 	unwatched map[string]string
 }
 
 // Sync reads the files that the watcher names. It walks all folders only the
 // first time, when folders or symlinks changed, and where it cannot watch.
 func (r *reader) Sync(w *index.Writer) error {
-	touched, complete := r.watcher.drain(r.folder.wants)
+	touched, complete := r.watcher.Drain(func(e watch.Entry, isDir bool) bool { return r.folder.wants(File(e), isDir) })
 	for path, was := range r.unwatched {
 		complete = complete && state(path) == was
 	}
 	if !complete {
 		return r.syncAll(w)
 	}
-	for file := range touched {
+	for e := range touched {
+		file := File(e)
 		_, wasLink := r.unwatched[file.Path]
 		info, err := os.Lstat(file.Path)
 		switch {
@@ -45,9 +48,9 @@ func (r *reader) Sync(w *index.Writer) error {
 }
 
 func (r *reader) syncAll(w *index.Writer) error {
-	r.watcher.begin()
-	t := r.folder.walk(r.watcher.add)
-	r.watcher.end()
+	r.watcher.Begin()
+	t := r.folder.walk(func(dir File) { r.watcher.Add(watch.Entry(dir)) })
+	r.watcher.End()
 	r.unwatched = t.unwatched
 
 	stamps, err := w.Stamps()
@@ -56,7 +59,7 @@ func (r *reader) syncAll(w *index.Writer) error {
 	}
 	var stale []entry
 	for _, e := range t.files {
-		if stamps[e.Path] != stamp(e.info) {
+		if stamps[e.Path] != source.Stamp(e.info) {
 			stale = append(stale, e)
 		}
 		delete(stamps, e.Path)
@@ -76,10 +79,7 @@ func (r *reader) syncAll(w *index.Writer) error {
 }
 
 func (r *reader) update(w *index.Writer, e entry) error {
-	var mark string // with none, the next walk reads the file again
-	if settled(e.info) {
-		mark = stamp(e.info)
-	}
+	mark := source.Stamp(e.info)
 	if data, ok := r.folder.Read(e.Path); ok {
 		if item, keep := r.folder.item(e.File, data, e.info.ModTime()); keep {
 			return w.Replace(e.Path, mark, item)
@@ -88,4 +88,4 @@ func (r *reader) update(w *index.Writer, e entry) error {
 	return w.Replace(e.Path, mark)
 }
 
-func (r *reader) Close() error { return r.watcher.close() }
+func (r *reader) Close() error { return r.watcher.Close() }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/markdown"
+	"github.com/brainspike/brainspike/plugins/internal/source"
 )
 
 // entry is a regular file that belongs in the index.
@@ -144,5 +145,5 @@ func state(path string) string {
 	case info.IsDir():
 		return fmt.Sprint(identify(info), info.Mode())
 	}
-	return stamp(info)
+	return source.Stamp(info)
 }

@@ -59,11 +59,15 @@ func (h history) holds(dir folder, cwd string) bool {
 	return project.Find(cwd).Main == h.main
 }
 
-// transcriptsIn leaves out those of subagents, which lie deeper or are named for them.
+// isTranscript leaves out those of subagents, which lie deeper or are named for them.
+func isTranscript(name string) bool {
+	return strings.HasSuffix(name, extension) && !strings.HasPrefix(name, "agent-")
+}
+
 func transcriptsIn(dir string) (all []string) {
 	entries, _ := os.ReadDir(dir) // what cannot be listed holds none
 	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), extension) && !strings.HasPrefix(e.Name(), "agent-") && !e.IsDir() {
+		if isTranscript(e.Name()) && !e.IsDir() {
 			all = append(all, filepath.Join(dir, e.Name()))
 		}
 	}

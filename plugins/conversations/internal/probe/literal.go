@@ -14,7 +14,7 @@ import (
 // literal reads the transcripts themselves, the latest first, until it has enough.
 func literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
 	h := historyOf(q.Scope)
-	for _, f := range h.files() {
+	for _, f := range filesIn(h.folders()) {
 		if ctx.Err() != nil || len(res.Crumbs) >= q.Limit {
 			break
 		}

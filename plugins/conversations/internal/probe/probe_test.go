@@ -119,3 +119,16 @@ func TestTranscriptOfTheRealClient(t *testing.T) {
 	lt.Shows(u, strings.Split(u.Read(hits[0].Location), "\n")[hits[0].Line-1], "The numbat ledger rejects them.")
 	lt.Finds(u, "wombat burrows")
 }
+
+func TestResidentFollowsNewGrownAndDeletedTranscripts(t *testing.T) {
+	u := enabled(t)
+	first := line(u.Dir, "user", "Describe the quokka habitat")
+	one := u.Write(transcript(u.Dir, "one"), first)
+	lt.Shows(u, u.Prompt("quokka habitat"), "one.jsonl")
+	u.Write(one, first+line(u.Dir, "user", "Now the numbat ledger"))
+	lt.Shows(u, u.Prompt("numbat ledger"), "one.jsonl:2")
+	u.Write(transcript(u.Dir, "two"), line(u.Dir, "user", "Dig the wombat burrows"))
+	lt.Shows(u, u.Prompt("wombat burrows"), "two.jsonl")
+	u.Must("rm", one)
+	lt.Shows(u, u.Prompt("quokka habitat"), "!one.jsonl")
+}

@@ -7,11 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/brainspike/brainspike/plugins/internal/index"
 	"github.com/brainspike/brainspike/plugins/internal/source"
+	"github.com/brainspike/brainspike/plugins/internal/watch"
 )
 
 // bookmark says how far a transcript was read. Its stamp in the index is the
@@ -32,7 +34,13 @@ func seal(f io.ReaderAt, offset int64) uint32 {
 	return crc32.ChecksumIEEE(last[:n])
 }
 
-type reader struct{ history }
+type reader struct {
+	history
+	watcher watch.Watcher
+	watched []folder
+	// unread holds the transcripts that may have changed since they were read.
+	unread map[string]folder
+}
 
 // file is a transcript as it was listed.
 type file struct {
@@ -41,45 +49,89 @@ type file struct {
 	info fs.FileInfo
 }
 
-// files lists the transcripts, the latest first.
-func (h history) files() (all []file) {
-	for _, dir := range h.folders() {
+// filesIn lists the transcripts, the latest first.
+func filesIn(folders []folder) (all []file) {
+	for _, dir := range folders {
 		for _, path := range transcriptsIn(dir.path) {
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 				all = append(all, file{path, dir, info})
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b file) int {
-		return cmp.Or(b.info.ModTime().Compare(a.info.ModTime()), cmp.Compare(a.path, b.path))
-	})
+	slices.SortFunc(all, latestFirst)
 	return all
 }
 
+func latestFirst(a, b file) int {
+	return cmp.Or(b.info.ModTime().Compare(a.info.ModTime()), cmp.Compare(a.path, b.path))
+}
+
+func (r *reader) Close() error { return r.watcher.Close() }
+
 func (r *reader) Sync(w *index.Writer) error {
-	stamps, err := w.Stamps()
-	if err != nil {
+	if err := r.findUnread(w); err != nil {
 		return err
 	}
 	var grown []file
-	marks := map[string]string{}
-	for _, f := range r.files() {
-		stamp, mark, _ := strings.Cut(stamps[f.path], "\n")
-		if stamp != source.Stamp(f.info) && !askers.allAre(sessionOf(f.path)) {
-			grown, marks[f.path] = append(grown, f), mark
+	for path, dir := range r.unread {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			if err := w.Remove(path); err != nil {
+				return err
+			}
+			delete(r.unread, path)
+		} else if !askers.allAre(sessionOf(path)) {
+			grown = append(grown, file{path, dir, info})
+		}
+	}
+	slices.SortFunc(grown, latestFirst)
+	for i, f := range grown {
+		w.Pending(len(grown) - i)
+		stamp, err := w.Stamp(f.path)
+		if err != nil {
+			return err
+		}
+		var mark bookmark
+		_, saved, _ := strings.Cut(stamp, "\n")
+		_ = json.Unmarshal([]byte(saved), &mark) // a new file has none
+		if err := r.readOn(w, f, mark); err != nil {
+			return err
+		}
+		delete(r.unread, f.path)
+	}
+	return nil
+}
+
+// findUnread asks the watcher. It compares every transcript with the index only
+// the first time, when the folders change, and where it cannot watch.
+func (r *reader) findUnread(w *index.Writer) error {
+	folders := r.folders()
+	touched, complete := r.watcher.Drain(func(e watch.Entry, isDir bool) bool { return !isDir && isTranscript(filepath.Base(e.Path)) })
+	if complete && slices.Equal(folders, r.watched) {
+		for e := range touched {
+			r.unread[e.Path] = folders[slices.IndexFunc(folders, func(dir folder) bool { return dir.path == e.Root })]
+		}
+		return nil
+	}
+	stamps, err := w.Stamps()
+	if err != nil {
+		r.watched = nil
+		return err
+	}
+	r.watcher.Begin()
+	for _, dir := range folders {
+		r.watcher.Add(watch.Entry{Root: dir.path, Path: dir.path})
+	}
+	r.watcher.End()
+	r.watched, r.unread = folders, map[string]folder{}
+	for _, f := range filesIn(folders) {
+		if stamp, _, _ := strings.Cut(stamps[f.path], "\n"); stamp != source.Stamp(f.info) {
+			r.unread[f.path] = f.dir
 		}
 		delete(stamps, f.path)
 	}
 	for path := range stamps {
 		if err := w.Remove(path); err != nil {
-			return err
-		}
-	}
-	for i, f := range grown {
-		w.Pending(len(grown) - i)
-		var mark bookmark
-		_ = json.Unmarshal([]byte(marks[f.path]), &mark) // a new file has none
-		if err := r.readOn(w, f, mark); err != nil {
+			r.watched = nil
 			return err
 		}
 	}

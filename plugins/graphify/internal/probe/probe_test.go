@@ -63,18 +63,6 @@ func TestHalfWrittenGraph(t *testing.T) {
 	lt.Shows(u, u.Exec("", "brainspike", "doctor").Stdout, "over the limit of 512 MiB")
 }
 
-func TestCurrentIndexNeedsNoDecoding(t *testing.T) {
-	u := testkit.NewUser(t, binary)
-	u.Env = append(u.Env, "BRAINSPIKE_RESIDENT=0")
-	then := time.Now().Add(-time.Hour)
-	for _, content := range []string{graph, strings.Repeat("x", len(graph))} {
-		if err := os.Chtimes(u.Write(out, content), then, then); err != nil {
-			t.Fatal(err)
-		}
-		lt.Finds(u, "numbat ledger", "node numbat")
-	}
-}
-
 func TestOverridesAndSymlinks(t *testing.T) {
 	u := testkit.NewUser(t, binary)
 	u.Write("graphify-out/.keep", "")

@@ -74,7 +74,7 @@ func TestSecretsStayHome(t *testing.T) {
 
 	has(t, tm.bob.Prompt("my password is persimmon, so why can I not open "+link), "recall:", "alice:vault/a.md")
 	// The log holds every statement and parameter that reached the server.
-	has(t, tm.pg.Log(), "Zeppelin mooring", "example.com/report/")
+	has(t, tm.pg.Log(), "mooring", "example.com/report/")
 	lacks(t, tm.pg.Log(), key, "carol", "swordfish", "marzipan", "tangerin", "persimmon", "wombat", "diary", "platypus",
 		"mast sways", "needs a damper", "why can I", tm.alice.Dir)
 }

@@ -1,12 +1,10 @@
-package folder
+package watch
 
 import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,26 +12,27 @@ import (
 // maxWatches leaves the user's editor its share of the kernel's watches.
 const maxWatches = 4096
 
-// watcher asks inotify what changed. It is read only when a query comes, so it
+// Watcher asks inotify what changed. It is read only when a query comes, so it
 // needs no goroutine, and unlike fsnotify it cannot be late. The zero value
 // watches nothing.
-type watcher struct {
+type Watcher struct {
 	fd        int
 	open      bool
 	complete  bool // whether every folder is watched
-	dirs, old map[int]File
+	dirs, old map[int]Entry
 }
 
-// begin starts a walk, in which add is called for each folder, and then end.
-func (w *watcher) begin() {
+// Begin starts a walk, in which Add is called for each folder, and then End.
+func (w *Watcher) Begin() {
 	if !w.open {
 		fd, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 		w.fd, w.open = fd, err == nil
 	}
-	w.complete, w.old, w.dirs = w.open, w.dirs, map[int]File{}
+	w.complete, w.old, w.dirs = w.open, w.dirs, map[int]Entry{}
 }
 
-func (w *watcher) add(dir File) {
+// Add watches one folder, but not those below it.
+func (w *Watcher) Add(dir Entry) {
 	if w.complete = w.complete && len(w.dirs) < maxWatches && isLocal(dir.Path); !w.complete {
 		return
 	}
@@ -47,20 +46,21 @@ func (w *watcher) add(dir File) {
 	}
 }
 
-func (w *watcher) end() {
+// End drops the folders that this walk did not add.
+func (w *Watcher) End() {
 	for id := range w.old {
 		_, _ = unix.InotifyRmWatch(w.fd, uint32(id))
 	}
 	if !w.complete {
-		_ = w.close()
+		_ = w.Close()
 	}
 }
 
-// drain returns the names that changed since the last call, leaving out those
+// Drain returns the names that changed since the last call, leaving out those
 // wanted neither as file nor as folder. If that is not the whole story, complete
 // is false.
-func (w *watcher) drain(wants func(File, bool) bool) (touched map[File]bool, complete bool) {
-	touched, complete = map[File]bool{}, w.complete
+func (w *Watcher) Drain(wants func(Entry, bool) bool) (touched map[Entry]bool, complete bool) {
+	touched, complete = map[Entry]bool{}, w.complete
 	var buf [4096]byte
 	for w.open {
 		n, err := unix.Read(w.fd, buf[:])
@@ -73,7 +73,7 @@ func (w *watcher) drain(wants func(File, bool) bool) (touched map[File]bool, com
 			name := unix.ByteSliceToString(b[unix.SizeofInotifyEvent:end])
 			b = b[end:]
 			dir, watched := w.dirs[id]
-			file := File{Root: dir.Root, Path: filepath.Join(dir.Path, name)}
+			file := Entry{Root: dir.Root, Path: filepath.Join(dir.Path, name)}
 			switch {
 			case mask&unix.IN_Q_OVERFLOW != 0, watched && name == "":
 				complete = false
@@ -88,9 +88,10 @@ func (w *watcher) drain(wants func(File, bool) bool) (touched map[File]bool, com
 	return nil, false
 }
 
-func (w *watcher) close() error {
+// Close gives the watches back.
+func (w *Watcher) Close() error {
 	was := *w
-	if *w = (watcher{}); !was.open {
+	if *w = (Watcher{}); !was.open {
 		return nil
 	}
 	return unix.Close(was.fd)
@@ -109,5 +110,3 @@ func isLocal(dir string) bool {
 	}
 	return true
 }
-
-func changed(info fs.FileInfo) time.Time { return time.Unix(info.Sys().(*syscall.Stat_t).Ctim.Unix()) }
