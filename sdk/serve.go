@@ -62,6 +62,7 @@ func Serve(p Probe) {
 				grpc.UnaryInterceptor(intercept),
 				// A fixed window spares each connection gRPC's bandwidth pings.
 				grpc.StaticStreamWindowSize(wire.MaxReply),
+				grpc.ReadBufferSize(wire.Buffer), grpc.WriteBufferSize(wire.Buffer),
 			)...)
 		},
 	})

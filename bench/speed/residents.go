@@ -65,6 +65,7 @@ type footprint struct {
 
 // footprints leaves the residents alone for a while, and sees what that costs.
 func (b *bench) footprints(idle time.Duration) []footprint {
+	time.Sleep(time.Second) // a resident tidies up just after its last call
 	var all []footprint
 	for _, s := range b.series {
 		if s.residents != nil {

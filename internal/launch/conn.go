@@ -94,6 +94,8 @@ func (c *Conn) clientConfig() *plugin.ClientConfig {
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxReply)),
 			grpc.WithMaxHeaderListSize(64 << 10),
 			grpc.WithStaticStreamWindowSize(wire.MaxReply),
+			grpc.WithReadBufferSize(wire.Buffer),
+			grpc.WithWriteBufferSize(wire.Buffer),
 			grpc.WithDisableServiceConfig(),
 			grpc.WithUnaryInterceptor(c.intercept),
 		},

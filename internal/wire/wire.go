@@ -21,6 +21,10 @@ const (
 	MaxText  = 32 << 10
 )
 
+// Buffer is the size of a connection's buffers. One carries a single small call,
+// for which gRPC's own 32 KiB would be most of the garbage.
+const Buffer = 4 << 10
+
 // PluginName is the one entry in a probe's go-plugin set.
 const PluginName = "probe"
 
