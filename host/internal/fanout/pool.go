@@ -118,7 +118,7 @@ func (p *Pool) Scope(name string) *pb.Scope {
 		Cwd: valid(p.Project.Cwd), Root: valid(p.Project.Root), MainRoot: valid(p.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: p.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()),
 		HostVersion: version.Number,
-		Isolate: p.Config.Isolate, ExcludeProjects: p.Config.Exclude,
+		Isolate:     p.Config.Isolate, ExcludeProjects: p.Config.Exclude,
 	}
 }
 
