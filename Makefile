@@ -21,9 +21,13 @@ demo: build
 test:
 	@set -e; for module in $(MODULES); do go test -C $$module -count=1 -timeout 40m ./...; done
 
-# Through GOFLAGS, the binaries that the tests build get the detector too.
+# Through GOFLAGS, the binaries that the tests build get the detector too. Nobody
+# reads a probe's stderr, so the reports go to files.
 race:
-	CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" go test -count=1 -p 1 -timeout 80m $(or $(ARGS),./...)
+	rm -rf .build/race && mkdir -p .build/race
+	CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" GORACE='log_path=$(CURDIR)/.build/race/report atexit_sleep_ms=0' \
+		go test -count=1 -p 1 -timeout 80m $(or $(ARGS),./...)
+	! grep -r -A30 'DATA RACE' .build/race
 
 fuzz:
 	@set -e; git grep -Eo '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
