@@ -94,12 +94,13 @@ probe_query() {
 	u.Write("state/handoff", "Webhook work")
 	time.Sleep(50 * time.Millisecond) // the host keeps no answer about a folder that has only just changed
 	u.Write("~/calls", "")
-	for _, who := range []string{"first", "second"} {
+	for _, who := range []string{"first", "first", "second"} {
 		u.Env = append(u.Env, "WHO="+who)
 		wantText(t, u.Prompt("webhook retries"), "handoff (", `handoff find "<query>"`, `- "Webhook work" (for `+who+`, next: ship it)`, "older 1")
 	}
-	if calls := u.Read("~/calls"); calls != "detect\nquery\nquery\n" {
-		t.Errorf("two prompts made these calls:\n%s", calls)
+	// probe_detect runs again only when a variable that the file names has changed.
+	if calls := u.Read("~/calls"); calls != "detect\nquery\nquery\ndetect\nquery\n" {
+		t.Errorf("three prompts made these calls:\n%s", calls)
 	}
 }
 

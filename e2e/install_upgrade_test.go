@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -34,8 +35,9 @@ func TestUpgradeKeepsWhatIsTheUsersAndReplacesResidents(t *testing.T) {
 	if strings.Contains(reply, "My second") || u.Read("~/.config/brainspike/config.toml") != config {
 		t.Errorf("the config no longer applies:\n%s", reply)
 	}
-	awaitTrue(t, "the old resident has gone", func() bool {
-		state := strings.TrimSpace(u.Exec("", "ps", "-o", "stat=", "-p", old.Key).Stdout)
-		return state == "" || state[0] == 'Z'
-	})
+	pid, err := strconv.Atoi(old.Key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	awaitTrue(t, "the old resident has gone", func() bool { return !testkit.Alive(pid) })
 }

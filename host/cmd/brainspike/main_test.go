@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -91,12 +91,7 @@ func started(u *testkit.User, probe string) (pids []int) {
 func running(u *testkit.User, probe string, count int) (alive []int) {
 	u.T.Helper()
 	for range 1000 {
-		alive = nil
-		for _, pid := range started(u, probe) {
-			if state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output(); len(state) > 0 && !strings.Contains(string(state), "Z") {
-				alive = append(alive, pid)
-			}
-		}
+		alive = slices.DeleteFunc(started(u, probe), func(pid int) bool { return !testkit.Alive(pid) })
 		if len(alive) == count {
 			return alive
 		}
