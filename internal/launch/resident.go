@@ -33,6 +33,7 @@ func reach(ctx context.Context, spec Spec) (*Conn, error) {
 	giveUp := time.Now().Add(time.Until(deadline) / 2)
 	firstSeen := map[string]time.Time{}
 	for pause := time.Millisecond; time.Now().Before(giveUp); pause = min(2*pause, 20*time.Millisecond) {
+		unreachable := false // such a resident leaves once it notices that its socket is gone
 		if record := seat.read(); record.Socket != "" {
 			if firstSeen[record.Socket].IsZero() {
 				firstSeen[record.Socket] = time.Now()
@@ -40,14 +41,14 @@ func reach(ctx context.Context, spec Spec) (*Conn, error) {
 			stuck := time.Since(firstSeen[record.Socket]) > patience
 			socket, err := dial(record.Socket)
 			switch {
-			case err != nil && stuck:
-				return start(ctx, spec, nil) // it will notice that its socket is gone
 			case err != nil:
+				unreachable = stuck
 			case record.Identity == spec.Identity && record.Protocol == wire.Handshake.ProtocolVersion && record.EnvHash == wire.EnvHash(record.Env):
 				return reattach(ctx, spec, socket)
 			case stuck:
 				socket.signal(syscall.SIGKILL)
 				_ = socket.Close()
+				delete(firstSeen, record.Socket) // its seat is about to be free
 			default:
 				socket.signal(syscall.SIGTERM)
 				_ = socket.Close()
@@ -56,7 +57,7 @@ func reach(ctx context.Context, spec Spec) (*Conn, error) {
 		if err := seat.take(spec); err == nil {
 			defer seat.lock.Close()
 			return start(ctx, spec, seat)
-		} else if !errors.Is(err, errTaken) {
+		} else if unreachable || !errors.Is(err, errTaken) {
 			break
 		}
 		time.Sleep(pause)
