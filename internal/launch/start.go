@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -71,6 +72,11 @@ func (s *starter) Start(context.Context) (err error) {
 	select {
 	case s.line = <-p.firstLine:
 	case <-p.exited:
+		// Its line may still be in the pipe, which a child may also hold open.
+		select {
+		case s.line = <-p.firstLine:
+		case <-time.After(settle):
+		}
 	case <-s.ctx.Done():
 		return fmt.Errorf("timed out: no handshake within %v", s.conn.spec.Timeout)
 	}
