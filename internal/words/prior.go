@@ -30,6 +30,9 @@ const (
 	Framing  = 0.2
 	everyday = 0.4
 	common   = 0.65
+	// unlisted is for alphabets that the lists hardly cover, so that a word's
+	// absence from them does not show it to be rare.
+	unlisted = 0.85
 	rare     = 1
 )
 
@@ -52,12 +55,14 @@ func Prior(stem string) float64 {
 		return everyday
 	case kind == katakana, kind == southeastAsian, listsStem(commonWords, stem):
 		return common
+	case kind == none && first >= utf8.RuneSelf && !unicode.Is(unicode.Latin, first):
+		return unlisted
 	}
 	return rare
 }
 
 func isStop(word string) bool {
-	return len(word) <= 10 && lists(stopWords, word, func(entry string) bool { return entry == word })
+	return len(word) <= 20 && lists(stopWords, word, func(entry string) bool { return entry == word })
 }
 
 // listsStem stems only the entries that could match, since stemming the whole

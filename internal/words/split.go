@@ -1,12 +1,14 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -82,19 +84,21 @@ func isAcronym(word string) bool { return word == "US" || word == "WHO" || word 
 
 // fold drops letter case, accents and joints.
 func fold(s string) string {
+	// Short i is a letter of its own, and ends many Russian suffixes.
+	letters := strings.ReplaceAll(norm.NFD.String(strings.ToLower(s)), "и\u0306", "й")
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case !spaced(r), 0x300 <= r && r <= 0x36F:
 			return -1
 		case r < utf8.RuneSelf:
-			return unicode.ToLower(r)
+			return r
 		}
 		r = unicode.ToLower(unicode.ToUpper(r)) // by way of the capital, ς meets σ and ı meets i
 		if plain, ok := stroked(r); ok {
 			return plain
 		}
 		return r
-	}, norm.NFD.String(s))
+	}, letters)
 	return strings.ReplaceAll(s, "ß", "ss")
 }
 
@@ -111,8 +115,17 @@ func stroked(r rune) (rune, bool) {
 	return r, false
 }
 
+// stem takes Cyrillic for Russian, and all else for English.
 func stem(word string) string {
 	env := snowballstem.NewEnv(word)
+	if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unicode.Cyrillic, first) {
+		russian.Stem(env)
+		return cmp.Or(env.Current(), word)
+	}
 	english.Stem(env)
+	// The library predates Snowball's rule that "added" is "add" and not "ad".
+	if s := env.Current(); len(s) == 2 && len(word) > 4 && word[2] == word[1] && strings.ContainsRune("aeo", rune(s[0])) {
+		return word[:3]
+	}
 	return env.Current()
 }

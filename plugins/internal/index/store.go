@@ -13,7 +13,7 @@ import (
 )
 
 // format is raised with any change to the schema or to how text is split.
-const format = 3
+const format = 4
 
 // The full-text table only lists the items that hold each stem: see postings.go.
 // Its buffer, like the page cache below, is small because SQLite's allocator
