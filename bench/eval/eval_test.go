@@ -21,9 +21,10 @@ func TestMeasures(t *testing.T) {
 
 func TestOneNoisySetMissesTheTarget(t *testing.T) {
 	good := result{hook: measures{hit: mean{1, 1}, mrr: mean{1, 1}, noise: mean{1, 10}}}
-	noisy := good
-	noisy.hook.noise = mean{11, 100}
-	if !printTargets(io.Discard, []result{good, good}) || printTargets(io.Discard, []result{good, noisy}) {
+	noisy, hard := good, good
+	noisy.hook.noise, hard.hook.hardNoise = mean{11, 100}, mean{11, 100}
+	met := func(other result) bool { return printTargets(io.Discard, []result{good, other}) }
+	if !met(good) || met(noisy) || met(hard) {
 		t.Error("the verdicts are wrong")
 	}
 }

@@ -50,7 +50,7 @@ func printTable(out io.Writer, results []result) {
 func printTargets(w io.Writer, results []result) bool {
 	quiet, level, japanese := true, true, true
 	for _, r := range results {
-		quiet = quiet && r.hook.noise.value() <= 0.10
+		quiet = quiet && max(r.hook.noise.value(), r.hook.hardNoise.value()) <= 0.10
 		level = level && r.hook.hit.value() >= r.bm25.hit.value()-0.02
 		japanese = japanese && (!strings.HasSuffix(r.set, "-ja") || r.hook.hit.value() >= 0.90)
 	}
@@ -60,7 +60,7 @@ func printTargets(w io.Writer, results []result) bool {
 		met    bool
 		target string
 	}{
-		{quiet, "noise at most 0.10 on every set"},
+		{quiet, "noise and hard noise at most 0.10 on every set"},
 		{all.hit.value() >= 0.92, "mean hit@5 at least 0.92"},
 		{all.mrr.value() >= 0.84, "mean MRR at least 0.84"},
 		{level, "no hit@5 more than 0.02 below bm25"},

@@ -5,24 +5,26 @@ import "math"
 // The need is a product of powers. They were fitted together, and are the same
 // for every layer.
 const (
-	baseNeed      = 0.175
-	queryPower    = 0.6  // of the query's weight: a long query need not match in full
-	corpusPower   = 0.21 // of the corpus's size, as more text gives more chance matches
-	everydayPower = 0.45 // of how common the query's words are in general
-	unknownFactor = 3.1  // if no item holds any of its words, the query is about something else
+	baseNeed      = 0.18
+	queryPower    = 0.65 // of the query's weight: a long query need not match in full
+	corpusPower   = 0.22 // of the corpus's size, as more text gives more chance matches
+	everydayPower = 0.6  // of how common the query's words are in general
+	unknownFactor = 2.6  // if no item holds any of its words, the query is about something else
 	// unknownCorpus stands in for the corpus's part where there is none.
 	unknownCorpus = 4
 
-	// plainStrength is that of a term which a long item holds once.
-	plainStrength = 0.75
+	// plainStrength is that of a term which a long item holds once. Everyday words
+	// meet in one place by chance, so they must be stronger.
+	plainStrength      = 0.75
+	plainEverydayPower = 0.5
 	// minTelling is what the squared priors of the terms found must add up to:
 	// one rare word, two common ones or five everyday ones.
 	minTelling = 0.7
 
 	// Each further reading is a further chance of a false match, the more so for
 	// a sentence with little emphasis. Under minEmphasis are a log's ordinary lines.
-	sentenceDoubt = 1.2
-	doubtPower    = 0.4
+	sentenceDoubt = 1.12
+	doubtPower    = 0.5
 	minEmphasis   = 0.35
 )
 
@@ -50,7 +52,8 @@ func (s *Scorer) read() {
 	for _, sentence := range sentences {
 		if r := s.reading(sentence); len(sentences) > 1 && r.emphasis >= minEmphasis*whole.emphasis {
 			doubt := sentenceDoubt * math.Pow(whole.emphasis/r.emphasis, doubtPower)
-			r.need, r.plain = r.need*doubt, r.plain*doubt
+			// An aside has few words, which are easily found in one place.
+			r.need, r.plain = r.need*doubt, r.plain*doubt*whole.emphasis/r.emphasis
 			s.readings = append(s.readings, r)
 		}
 	}
@@ -69,7 +72,7 @@ func (s *Scorer) reading(terms []int) reading {
 	}
 	// A sentence is judged as if it were the whole prompt.
 	scale := math.Pow(r.emphasis, emphasisPower)
-	r.plain = plainStrength * weight
+	r.plain = plainStrength * weight * math.Pow(count/meaning, plainEverydayPower)
 	r.need = baseNeed * scale * math.Pow(weight/scale, queryPower) * s.corpus.chance() *
 		math.Pow(unknownFactor, unknown/meaning) * math.Pow(count/meaning, everydayPower)
 	return r

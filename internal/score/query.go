@@ -56,14 +56,14 @@ type term struct {
 }
 
 const (
-	emphasisPower = 1.5
+	emphasisPower = 1.4
 	// priorPower is low, as the corpus's own counts say more of what ranks first.
 	priorPower = 0.3
 	// chatShare keeps "could you tell me" from counting against a match.
-	chatShare = 0.5
+	chatShare = 0.3
 	// Pairs of characters overlap, and one that no item holds mostly spans two words.
-	gramShare        = 0.25
-	unknownGramShare = 0.4
+	gramShare        = 0.3
+	unknownGramShare = 0.35
 )
 
 // New prepares a query. A term with no stem or no weight is never found.
@@ -105,11 +105,11 @@ func (c Corpus) term(i int, given Term) term {
 // Weight is what finding term i is worth.
 func (s *Scorer) Weight(i int) float64 { return s.terms[i].weight }
 
-// rarity is the inverse document frequency, from 0.2 for a term in every item
-// to 1.2 for one in none. Counts in a handful of items say little, so they are
+// rarity is the inverse document frequency, from 0.3 for a term in every item
+// to 1.3 for one in none. Counts in a handful of items say little, so they are
 // blended with a middling value.
 func rarity(holding, items int) float64 {
 	n := float64(items)
 	idf := max(0, math.Log((n+1)/(float64(holding)+0.5))/math.Log(2*n+2))
-	return 0.2 + (n*idf+3*0.6)/(n+3)
+	return 0.3 + (n*idf+3*0.6)/(n+3)
 }

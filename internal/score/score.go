@@ -26,7 +26,7 @@ type Match struct {
 const (
 	inTitle  = 1.5 // shared among the title's words
 	inPath   = 0.5
-	inPhrase = 0.7
+	inPhrase = 0.9
 )
 
 // steepness gives an item with 63% of the need a score of 0.2, and one with
@@ -44,13 +44,13 @@ func (s *Scorer) Rate(item Stream) Match {
 		s.found[h.term].passage++
 	}
 
-	// BM25's allowance for length, with k1 = 2 and b = 0.8.
+	// BM25's allowance for length, with k1 = 2 and b = 0.9.
 	size := float64(len(item))
 	mean := s.corpus.Length
 	if s.corpus.Items == 0 {
 		mean = min(size, typicalLength)
 	}
-	half := 2 * (0.2 + 0.8*size/mean)
+	half := 2 * (0.1 + 0.9*size/mean)
 	for i := range s.found {
 		f := &s.found[i]
 		count := float64(f.in[Title] + f.in[Path] + 2*f.in[Description] + 2*f.in[Heading] + f.in[Body])
