@@ -13,6 +13,9 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/brainspike/brainspike/internal/wire"
 )
@@ -69,6 +72,7 @@ func reattach(ctx context.Context, spec Spec, socket *socket) (*Conn, error) {
 	c := newConn(spec)
 	c.socket, c.resident = socket, true
 	config := c.clientConfig()
+	config.GRPCDialOptions = append(config.GRPCDialOptions, grpc.WithStreamInterceptor(noStreams))
 	config.Reattach = &plugin.ReattachConfig{
 		Protocol:        plugin.ProtocolGRPC,
 		ProtocolVersion: int(wire.Handshake.ProtocolVersion),
@@ -76,6 +80,12 @@ func reattach(ctx context.Context, spec Spec, socket *socket) (*Conn, error) {
 		ReattachFunc:    func() (runner.AttachedRunner, error) { return attached{c}, nil },
 	}
 	return c, c.open(ctx, plugin.NewClient(config))
+}
+
+// noStreams spares a resident go-plugin's broker and stdio streams. It uses
+// neither, and go-plugin goes on without them on this code.
+func noStreams(context.Context, *grpc.StreamDesc, *grpc.ClientConn, string, grpc.Streamer, ...grpc.CallOption) (grpc.ClientStream, error) {
+	return nil, status.Error(codes.Unimplemented, "no streams")
 }
 
 // Stop ends the named probe's resident, and reports whether there was one.
