@@ -118,7 +118,7 @@ func release(t *testing.T, u *testkit.User, clone string) string {
 		t.Fatal(err)
 	}
 	builder := *u
-	builder.Dir, builder.Env = clone, append(slices.Clone(u.Env), "VERSION=9.8.7")
+	builder.Dir, builder.Env = clone, append(slices.Clone(u.Env), "VERSION=9.8.7", testkit.NoRace())
 	builder.Must(testkit.Need(t, "goreleaser"), "release", "--snapshot", "--config", u.Write("~/quick.yaml", string(quick)))
 	move(t, filepath.Join(clone, "dist"), u.Path("~/dist"))
 	return u.Path("~/dist")

@@ -30,6 +30,10 @@ var toolEnv = sync.OnceValue(func() []string {
 	return env
 })
 
+// NoRace is the variable for a build that turns cgo off, and so cannot take the
+// race detector that `make race` asks of every other.
+func NoRace() string { return "GOFLAGS=" + os.Getenv("GOFLAGS") + " -race=false" }
+
 // Scripts runs the testscripts in dir with brainspike and the named binaries on
 // PATH. HOME is $WORK/home, and $BIN is the binaries' folder.
 func Scripts(t *testing.T, dir string, binaries ...string) {

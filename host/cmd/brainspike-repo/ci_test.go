@@ -59,7 +59,7 @@ func (r repo) floor(host, branch, before string, status int, wants ...string) {
 		script, vars = strings.Join(pipeline.Floor.Script, "\n"), pipeline.Floor.Variables
 		vars["CI_COMMIT_BRANCH"], vars["CI_DEFAULT_BRANCH"], vars["CI_COMMIT_BEFORE_SHA"] = branch, "main", before
 	}
-	env := []string{"TMPDIR=" + r.Home, "PATH=" + r.sh(`echo "${PATH#*:}"`)}
+	env := []string{"TMPDIR=" + r.Home, "PATH=" + r.sh(`echo "${PATH#*:}"`), testkit.NoRace()}
 	for name, value := range vars {
 		env = append(env, name+"="+value)
 	}
