@@ -4,7 +4,7 @@ if [ -z "$BRAINSPIKE_FROM" ]; then
 fi
 tools=$(mktemp -d)
 git init --quiet "$tools/src"
-if git -C "$tools/src" fetch --quiet --depth=1 -- "$BRAINSPIKE_FROM" "${BRAINSPIKE_REV:-HEAD}"; then
+if git -C "$tools/src" fetch --quiet --depth=1 -- "$BRAINSPIKE_FROM" "${BRAINSPIKE_REV:-HEAD}" 2>/dev/null; then
   git -C "$tools/src" checkout --quiet FETCH_HEAD
 else # a short commit id cannot be fetched by name
   git -C "$tools/src" fetch --quiet -- "$BRAINSPIKE_FROM" '+refs/heads/*:refs/remotes/from/*'
