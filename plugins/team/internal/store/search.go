@@ -79,20 +79,46 @@ func matching(ctx context.Context, db Querier, filter string, terms []text.Term,
 
 // holding is the tsquery for any of the terms whose weights add up to need. The
 // suffix :A keeps it to titles.
+//
+// GIN reads a word's list once for each mention, so terms of equal weight share
+// one mention of the lighter ones, which have the longest lists.
 func holding(terms []text.Term, need float64, suffix string) string {
 	const rounding = 1e-9
+	if need < rounding || len(terms) == 0 {
+		return ""
+	}
+	n := 1
+	for n < len(terms) && terms[n].Weight == terms[0].Weight {
+		n++
+	}
 	var ways []string
-	for i, t := range terms {
-		if weight(terms[i:]) < need-rounding {
+	for k := range n + 1 {
+		left := need - float64(k)*terms[0].Weight
+		if weight(terms[n:]) >= left-rounding {
+			ways = append(ways, both(atLeast(k, terms[:n], suffix), holding(terms[n:], left, suffix)))
+		}
+		if left < rounding {
 			break
 		}
-		way := lexeme(t.Stem) + suffix
-		if t.Weight < need-rounding {
-			way += " & (" + holding(terms[i+1:], need-t.Weight, suffix) + ")"
-		}
-		ways = append(ways, way)
 	}
 	return strings.Join(ways, " | ")
+}
+
+// atLeast is the tsquery for any k of the terms.
+func atLeast(k int, terms []text.Term, suffix string) string {
+	var ways []string
+	for i := 0; k > 0 && i+k <= len(terms); i++ {
+		ways = append(ways, both(lexeme(terms[i].Stem)+suffix, atLeast(k-1, terms[i+1:], suffix)))
+	}
+	return strings.Join(ways, " | ")
+}
+
+// both joins two conditions, of which an empty one always holds.
+func both(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return "(" + a + ") & (" + b + ")"
 }
 
 func weight(terms []text.Term) (sum float64) {
