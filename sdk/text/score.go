@@ -9,14 +9,30 @@ import (
 // better one. The built-in probes use the same function, and add what they know
 // of how common each term is in their layer.
 func Score(terms []Term, title string, body ...string) float64 {
-	var item score.Encoder
-	item.Field(score.Title, title)
-	for _, text := range body {
-		item.Body(1, text)
-	}
+	return NewScorer(terms).Score(title, body...)
+}
+
+// A Scorer gives the scores of [Score], and is quicker over many items. It is
+// for one goroutine.
+type Scorer struct {
+	query *score.Scorer
+	item  score.Encoder
+}
+
+// NewScorer prepares the terms.
+func NewScorer(terms []Term) *Scorer {
 	query := make([]score.Term, len(terms))
 	for i, t := range terms {
 		query[i] = score.Term(t)
 	}
-	return score.New(query, score.Corpus{}).Rate(item.Take()).Score
+	return &Scorer{query: score.New(query, score.Corpus{})}
+}
+
+// Score rates one item.
+func (s *Scorer) Score(title string, body ...string) float64 {
+	s.item.Field(score.Title, title)
+	for _, text := range body {
+		s.item.Body(1, text)
+	}
+	return s.query.Rate(s.item.Take()).Score
 }

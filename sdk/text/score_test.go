@@ -65,3 +65,15 @@ func TestTitlesPhrasesAndNearnessCount(t *testing.T) {
 		last = got
 	}
 }
+
+func TestAScorerKeepsNothingOfEarlierItems(t *testing.T) {
+	terms := Terms("exponential backoff for webhooks")
+	scorer := NewScorer(terms)
+	for _, item := range [][2]string{
+		{"Exponential backoff", "Webhooks wait longer each time."}, {"Lunch", "Soup"}, {"", "webhooks"}, {"Backoff", ""}, {"", ""},
+	} {
+		if got, want := scorer.Score(item[0], item[1]), Score(terms, item[0], item[1]); got != want {
+			t.Errorf("%q scores %v, and %v alone", item, got, want)
+		}
+	}
+}

@@ -111,10 +111,11 @@ func (a *answer) addTerms(ctx context.Context, terms []text.Term) error {
 }
 
 func (a *answer) addScored(hits []store.Hit) (best float64) {
+	scorer := text.NewScorer(a.Terms)
 	for _, hit := range hits {
 		crumb := a.crumb(hit)
 		if !slices.ContainsFunc(a.result.Crumbs, func(c sdk.Crumb) bool { return c.Key == crumb.Key }) {
-			score := a.Score(hit.Title, hit.Words, hit.Name())
+			score := scorer.Score(hit.Title, hit.Words, hit.Name())
 			a.result.Add(crumb, score)
 			best = max(best, score)
 		}
