@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/text"
 )
 
 func main() {
@@ -40,14 +41,14 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		return sdk.Result{}, err
 	}
 	var res sdk.Result
-	literal := strings.ToLower(q.Text)
+	scorer, literal := text.NewScorer(q.Terms), strings.ToLower(q.Text)
 	for _, c := range commits {
 		if err := ctx.Err(); err != nil {
 			return sdk.Result{}, err
 		}
 		crumb := sdk.Crumb{Key: c.hash, Title: c.subject, Location: "commit " + c.hash[:12], Time: c.time}
 		if q.Mode == sdk.Search {
-			res.Add(crumb, q.Score(c.subject, c.body))
+			res.Add(crumb, scorer.Score(c.subject, c.body))
 		} else if literal != "" && strings.Contains(strings.ToLower(c.subject+"\n"+c.body), literal) {
 			res.Crumbs = append(res.Crumbs, crumb)
 		}
