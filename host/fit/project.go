@@ -13,11 +13,11 @@ import (
 
 	"github.com/brainspike/brainspike/internal/engine/markdown"
 	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/query"
 	"github.com/brainspike/brainspike/internal/testkit/dataset"
 	"github.com/brainspike/brainspike/sdk/index"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // kind is the family of sets that a project belongs to.

@@ -18,10 +18,10 @@ import (
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	repo "github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/query"
 	"github.com/brainspike/brainspike/internal/testkit/dataset"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // probeLimit is how many crumbs the hook asks of a probe.

@@ -9,7 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/regular"
 )

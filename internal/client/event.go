@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
 )
 
 // Kind is what happened, whatever the client calls it.

@@ -4,7 +4,6 @@ package layerfile
 import (
 	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
@@ -14,20 +13,16 @@ import (
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/regular"
-	"github.com/brainspike/brainspike/sdk"
 )
 
-// Env is Scope.Path for the value of an environment variable.
-func Env(s sdk.Scope, name string) string { return s.Path(os.Getenv(name)) }
-
-// Escapes reports whether path lies in the project but leads out of it, or into
-// its git folder, through a symlink, as a cloned repository could arrange.
-func Escapes(s sdk.Scope, path string) bool {
-	if !paths.Within(s.Root, path) && !paths.Within(s.MainRoot, path) {
+// Escapes reports whether path lies in a worktree or its main checkout but leads out of
+// them, or into the git folder, through a symlink, as a cloned repository could arrange.
+func Escapes(root, main, path string) bool {
+	if !paths.Within(root, path) && !paths.Within(main, path) {
 		return false
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	return err == nil && resolved != path && !project.Contains(s.Root, resolved) && !project.Contains(s.MainRoot, resolved)
+	return err == nil && resolved != path && !project.Contains(root, resolved) && !project.Contains(main, resolved)
 }
 
 const maxSettings = 4 << 20

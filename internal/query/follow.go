@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/redact"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 const (

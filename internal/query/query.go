@@ -11,8 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/redact"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // MaxText is the most bytes of a prompt that are read.

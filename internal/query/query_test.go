@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 func stems(q Query) (list []string) {

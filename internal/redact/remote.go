@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // maxLink keeps a link well within what a PostgreSQL index entry can hold.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // Sendable returns the terms of a prompt that may go to another machine: all but those

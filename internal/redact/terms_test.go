@@ -3,8 +3,8 @@ package redact_test
 import (
 	"testing"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/redact"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 func TestSearchTerms(t *testing.T) {

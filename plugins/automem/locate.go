@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/client"
-	"github.com/brainspike/brainspike/internal/layerfile"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/claudeprojects"
 	"github.com/brainspike/brainspike/sdk"
@@ -38,7 +37,7 @@ type memories struct {
 func locate(s sdk.Scope) memories {
 	m := memories{
 		scope:    s,
-		projects: cmp.Or(layerfile.Env(s, rootVariable), paths.Claude("projects")),
+		projects: cmp.Or(s.Path(os.Getenv(rootVariable)), paths.Claude("projects")),
 		slugs:    []string{client.ClaudeSlug(s.MainRoot), client.ClaudeSlug(s.Root)},
 	}
 	// The client heeds this name only beside a configuration folder of the user's choice.

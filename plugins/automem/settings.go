@@ -42,7 +42,7 @@ func readSettings(s sdk.Scope) (set clientSettings) {
 	layerfile.Settings(paths.Claude("settings.json"), &set)
 	for _, name := range []string{projectSettings, localSettings} {
 		path := filepath.Join(s.Root, name)
-		if layerfile.Escapes(s, path) {
+		if layerfile.Escapes(s.Root, s.MainRoot, path) {
 			continue
 		}
 		var file clientSettings

@@ -41,7 +41,7 @@ func setting(name string) string {
 
 // locate gives the database's path, or nothing if there is no home folder.
 func locate(s sdk.Scope) string {
-	if path := layerfile.Env(s, dbVariable); path != "" {
+	if path := s.Path(os.Getenv(dbVariable)); path != "" {
 		return path
 	}
 	if dir := cmp.Or(s.Path(setting(dataDirVariable)), paths.Home(".claude-mem")); dir != "" {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts/transcriptstest"
+	"github.com/brainspike/brainspike/internal/history/transcripts/transcriptstest"
 	"github.com/brainspike/brainspike/internal/testkit"
 	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 	lt "github.com/brainspike/brainspike/plugins/internal/layertest"

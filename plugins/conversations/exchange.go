@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
 	"github.com/brainspike/brainspike/internal/engine/words"
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/sdk/text"
 )

@@ -3,7 +3,7 @@ package conversations
 import (
 	"slices"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/statefile"
 	"github.com/brainspike/brainspike/plugins/internal/history"

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/sdk"
 )
 

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk/text"
 )
 

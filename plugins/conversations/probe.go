@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"

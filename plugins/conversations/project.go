@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
 	"github.com/brainspike/brainspike/internal/exclude"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/regular"

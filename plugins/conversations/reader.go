@@ -9,9 +9,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/engine/watch"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/regular"
 	"github.com/brainspike/brainspike/internal/stamp"
 	"github.com/brainspike/brainspike/sdk"

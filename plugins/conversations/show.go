@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/sdk"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
 	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 	"github.com/brainspike/brainspike/sdk/text"

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"

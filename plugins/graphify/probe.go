@@ -69,7 +69,7 @@ func locate(s sdk.Scope) (string, sdk.Layer) {
 		case err != nil:
 		case !info.Mode().IsRegular():
 			reason = path + " is not a regular file"
-		case !filepath.IsAbs(name) && layerfile.Escapes(s, path):
+		case !filepath.IsAbs(name) && layerfile.Escapes(s.Root, s.MainRoot, path):
 			reason = path + " leads out of the project; name it in " + graphVariable + " if you trust it"
 		default:
 			return path, sdk.Layer{Present: true, Reason: path, Watch: candidates[:i+1]}

@@ -65,14 +65,16 @@ func files(s sdk.Scope) (folder.Folder, error) {
 		root := s.Path(name)
 		// A relative folder is whatever the project put there, symlinks included.
 		relative := !filepath.IsAbs(paths.Expand(strings.TrimSpace(name)))
-		if root == "" || slices.Contains(f.Roots, root) || relative && layerfile.Escapes(s, root) {
+		if root == "" || slices.Contains(f.Roots, root) || relative && layerfile.Escapes(s.Root, s.MainRoot, root) {
 			continue
 		}
 		f.Roots = append(f.Roots, root)
 		f.ID += fmt.Sprint(" ", relative)
 		inProject[root] = relative
 	}
-	f.Skip = func(file folder.File, _ bool) bool { return inProject[file.Root] && layerfile.Escapes(s, file.Path) }
+	f.Skip = func(file folder.File, _ bool) bool {
+		return inProject[file.Root] && layerfile.Escapes(s.Root, s.MainRoot, file.Path)
+	}
 	return f, err
 }
 

@@ -57,12 +57,12 @@ func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 
 // candidates lists where the skill may be. The first that exists counts.
 func candidates(s sdk.Scope) []string {
-	all := []string{layerfile.Env(s, "SLACK_AGENT_MEM_SKILL")}
-	if root := layerfile.Env(s, "SLACK_AGENT_MEM_ROOT"); root != "" {
+	all := []string{s.Path(os.Getenv("SLACK_AGENT_MEM_SKILL"))}
+	if root := s.Path(os.Getenv("SLACK_AGENT_MEM_ROOT")); root != "" {
 		all = append(all, filepath.Join(root, skillFile))
 	}
 	for _, root := range []string{s.Root, s.MainRoot} {
-		if path := filepath.Join(root, ".claude", skillFile); !layerfile.Escapes(s, path) {
+		if path := filepath.Join(root, ".claude", skillFile); !layerfile.Escapes(s.Root, s.MainRoot, path) {
 			all = append(all, path)
 		}
 	}

@@ -102,7 +102,7 @@ func (c Collection) detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 // link one to a file of the user's, and an unpacked archive could hold a FIFO.
 func whyUnsafe(s sdk.Scope, watched []string) string {
 	for _, path := range watched {
-		if layerfile.Escapes(s, path) {
+		if layerfile.Escapes(s.Root, s.MainRoot, path) {
 			return path + " is a link that leads out of the project"
 		}
 		if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {

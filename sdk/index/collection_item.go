@@ -37,7 +37,7 @@ func itemsOf(s sdk.Scope, entries []Entry) []Item {
 	}
 	escapes := map[string]bool{}
 	for location := range atLocation {
-		escapes[location] = layerfile.Escapes(s, s.Path(location))
+		escapes[location] = layerfile.Escapes(s.Root, s.MainRoot, s.Path(location))
 	}
 	var items []Item
 	taken := map[string]bool{}

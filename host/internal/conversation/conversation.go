@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/host/internal/pick"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/statefile"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 const (

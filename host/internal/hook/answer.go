@@ -16,7 +16,7 @@ import (
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 	"github.com/brainspike/brainspike/internal/project"

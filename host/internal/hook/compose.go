@@ -12,7 +12,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/host/internal/search"
 	"github.com/brainspike/brainspike/internal/client"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // findings is all that an event found out before the conversation has its say.

@@ -10,7 +10,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/host/internal/search"
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 func promptFindings(answers ...crumb.Answer) findings {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // Candidate is a crumb on its way to the block.

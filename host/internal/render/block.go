@@ -11,7 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 
 	"github.com/brainspike/brainspike/internal/project"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 
 	"pgregory.net/rapid"
 

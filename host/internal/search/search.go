@@ -17,7 +17,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/query"
 )

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // Note is one parsed file. Lines count from 1, front matter included.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // ApplyVaultRules gives the note at path the title, date and links that its owner

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 func TestChoresAreToldFromSubjects(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 // scores judges bodies in a layer of 5,000 long items, of which docFreq hold each term.

@@ -9,10 +9,10 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 	"github.com/brainspike/brainspike/internal/plugin/wire"
 	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 const (

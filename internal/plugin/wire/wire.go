@@ -12,10 +12,10 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/query"
 	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // Limits of the protocol, in bytes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 func TestHoldingQuotesAndMentionsLightTermsOnce(t *testing.T) {

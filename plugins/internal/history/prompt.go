@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )

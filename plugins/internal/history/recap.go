@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/brainspike/brainspike/internal/past"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )

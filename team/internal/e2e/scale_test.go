@@ -12,11 +12,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/testkit/pgtest"
 	"github.com/brainspike/brainspike/internal/testkit/prose"
 	probe "github.com/brainspike/brainspike/plugins/team"
 	"github.com/brainspike/brainspike/sdk"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 var (

@@ -10,11 +10,11 @@ import (
 	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/markdown"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/engine/vault"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/regular"
 	"github.com/brainspike/brainspike/internal/teamdb/store"
-	"github.com/brainspike/brainspike/sdk/text"
 	"github.com/brainspike/brainspike/team/internal/filter"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
-	"github.com/brainspike/brainspike/internal/client/transcripts/transcriptstest"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/history/transcripts/transcriptstest"
 )
 
 // withLines gives each sample that is a file of lines, in a fixed order.

@@ -15,7 +15,7 @@ import (
 
 // Gemini CLI files a transcript as tmp/NAME/chats/session-*.jsonl. It writes a message
 // again each time that it changes. Older versions wrote one JSON document.
-var gemini = &Agent{Name: "Gemini CLI", list: listGemini, read: readGemini}
+var gemini = &Agent{Name: "Gemini CLI", Client: "gemini", list: listGemini, read: readGemini}
 
 // maxGeminiDocument is the largest transcript in the older form that is read.
 const maxGeminiDocument = 64 << 20

@@ -6,11 +6,13 @@ import (
 
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/paths"
+
+	"github.com/brainspike/brainspike/internal/history/speech"
 )
 
 // pi files a transcript as sessions/--PATH--/TIME_SESSION.jsonl, or all in one folder that
 // a variable names.
-var pi = &Agent{Name: "pi", Appends: true, list: listPi, read: byLine(parsePi)}
+var pi = &Agent{Name: "pi", Client: "pi", Appends: true, list: listPi, read: byLine(parsePi)}
 
 func listPi(s *search, a *Agent) {
 	dirs := []string{folderIn("PI_CODING_AGENT_SESSION_DIR", "")}
@@ -63,7 +65,7 @@ func parsePi(line []byte) record {
 	switch {
 	case r.Message.Role == "user":
 		// A file that the prompt named with @ is put before it.
-		entries = []Entry{{Kind: Prompt, Text: withoutElements(text, "file")}}
+		entries = []Entry{{Kind: Prompt, Text: speech.WithoutElements(text, "file")}}
 	case r.Message.Role == "assistant":
 		entries = spoken(Reply, texts, entries)
 	case r.Message.Role == "toolResult" && r.Message.IsError:

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/brainspike/brainspike/sdk/text"
+	"github.com/brainspike/brainspike/internal/engine/text"
 )
 
 func canonicals(s string) []string {

@@ -1,11 +1,13 @@
-package transcripts
+// Package speech tells what a person or an agent said from what a program wrote in their
+// name. The hook and the readers of transcripts share it.
+package speech
 
 import (
 	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
 )
 
 // machineTags enclose what a client or a hook writes in the user's name.
@@ -28,11 +30,11 @@ var wrapperTags = []string{"command-args", "teammate-message", "cross-session-me
 // notices are whole messages that a client writes.
 var notices = []string{"[Request interrupted by user]", "[Request interrupted by user for tool use]", "No response requested."}
 
-// ownWords drops the client's insertions and our blocks, pasted ones too.
-func ownWords(s string) string {
+// Own drops the client's insertions and our blocks, pasted ones too.
+func Own(s string) string {
 	if strings.Contains(s, "</") {
 		for _, tag := range machineTags {
-			s = withoutElements(s, tag)
+			s = WithoutElements(s, tag)
 		}
 		for _, tag := range wrapperTags {
 			s = replaceElements(s, tag, unwrap)
@@ -53,7 +55,8 @@ func unwrap(content string) string {
 	return content
 }
 
-func withoutElements(s, tag string) string {
+// WithoutElements drops each element that has this tag.
+func WithoutElements(s, tag string) string {
 	return replaceElements(s, tag, func(string) string { return "" })
 }
 

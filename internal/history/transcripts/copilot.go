@@ -10,7 +10,7 @@ import (
 )
 
 // Copilot CLI files the transcripts of all projects as session-state/SESSION/events.jsonl.
-var copilot = &Agent{Name: "Copilot CLI", Appends: true, list: listCopilot, read: byLine(parseCopilot)}
+var copilot = &Agent{Name: "Copilot CLI", Client: "copilot", Appends: true, list: listCopilot, read: byLine(parseCopilot)}
 
 func listCopilot(s *search, a *Agent) {
 	for _, dir := range s.in(below(folderIn("COPILOT_HOME", paths.Home(".copilot")), "session-state")) {

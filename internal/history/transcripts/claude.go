@@ -11,7 +11,7 @@ import (
 
 // Claude Code files a transcript as projects/SLUG/SESSION.jsonl, under the slug of the
 // folder that it was started in.
-var claude = &Agent{Name: "Claude Code", Appends: true, list: listClaude, read: byLine(parseClaude)}
+var claude = &Agent{Name: "Claude Code", Client: "claude", Appends: true, list: listClaude, read: byLine(parseClaude)}
 
 func listClaude(s *search, a *Agent) {
 	for _, dir := range s.in(paths.Claude("projects")) {

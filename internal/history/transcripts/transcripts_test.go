@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/brainspike/brainspike/internal/client/transcripts"
-	"github.com/brainspike/brainspike/internal/client/transcripts/transcriptstest"
-	"github.com/brainspike/brainspike/internal/errorline"
+	"github.com/brainspike/brainspike/internal/history/errorline"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/history/transcripts/transcriptstest"
 )
 
 const project = "/src/shop"

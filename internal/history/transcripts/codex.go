@@ -11,10 +11,12 @@ import (
 
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/paths"
+
+	"github.com/brainspike/brainspike/internal/history/speech"
 )
 
 // Codex files the transcripts of all projects as sessions/YYYY/MM/DD/rollout-*.jsonl.
-var codex = &Agent{Name: "Codex", Appends: true, list: listCodex, read: readCodex}
+var codex = &Agent{Name: "Codex", Client: "codex", Appends: true, list: listCodex, read: readCodex}
 
 func listCodex(s *search, a *Agent) {
 	var walk func(dir string, depth int)
@@ -167,7 +169,7 @@ func (reader *codexReader) speech(s codexSpeech, text string) []Entry {
 	if _, request, found := strings.Cut(text, "## My request for Codex:"); found && s.kind == Prompt {
 		text = request
 	}
-	if ownWords(text) == "" {
+	if speech.Own(text) == "" {
 		return nil
 	}
 	previous := reader.unpaired

@@ -1,5 +1,5 @@
-// Package text is what the host and the probes share about words: the terms of
-// a query, canonical links, and the score.
+// Package text is what the host and the probes share about words: the terms of a
+// query, canonical links, and the score. sdk/text is its public face.
 package text
 
 import (

@@ -7,7 +7,7 @@ import (
 )
 
 // Qwen Code files a transcript as projects/SLUG/chats/SESSION.jsonl.
-var qwen = &Agent{Name: "Qwen Code", Appends: true, list: listQwen, read: byLine(parseQwen)}
+var qwen = &Agent{Name: "Qwen Code", Client: "qwen", Appends: true, list: listQwen, read: byLine(parseQwen)}
 
 func listQwen(s *search, a *Agent) {
 	home := folderIn("QWEN_RUNTIME_DIR", folderIn("QWEN_HOME", paths.Home(".qwen")))

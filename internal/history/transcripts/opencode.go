@@ -19,7 +19,7 @@ import (
 
 // OpenCode keeps the conversations of all projects in one SQLite database. That holds its
 // credentials too, so only the tables session, message and part are ever read.
-var opencode = &Agent{Name: "OpenCode", list: listOpenCode, read: readOpenCode}
+var opencode = &Agent{Name: "OpenCode", Client: "opencode", list: listOpenCode, read: readOpenCode}
 
 func listOpenCode(s *search, a *Agent) {
 	dir := below(folderIn("XDG_DATA_HOME", paths.Home(".local", "share")), "opencode")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/history/speech"
 	"github.com/brainspike/brainspike/internal/paths"
 )
 
@@ -16,6 +17,8 @@ import (
 type Agent struct {
 	// Name is the product's name, as people write it.
 	Name string
+	// Client is its name on our command line, as in --agent claude.
+	Client string
 	// Appends is true if a line of its transcripts never changes the meaning of an
 	// earlier one, so that reading can resume at an entry's Position.
 	Appends bool
@@ -44,6 +47,10 @@ type Conversation struct {
 	InDatabase bool
 	// Folder is where it was started.
 	Folder string
+	// Remote is the URL of that folder's repository, if the agent recorded it.
+	Remote string
+	// Store is the agent's whole folder of transcripts, or its database.
+	Store string
 	// Parent is set for a fork that does not repeat the entries of the session that it
 	// came from. ForkedAt is when it left that session.
 	Parent   string
@@ -82,6 +89,18 @@ const (
 	Edit
 	// Failure is the result of a call that failed. Its Text is the output.
 	Failure
+	// Answer is what the user said inside a turn: the answer to the agent's question,
+	// which is the Reply before it, or the reason for a Refusal.
+	Answer
+	// Refusal says that the user did not let a call run. It has no Text.
+	Refusal
+	// Relayed is a message from another agent or a program, which starts a turn as a
+	// Prompt does.
+	Relayed
+	// Link is a pull request that the conversation made. Its Text is the URL.
+	Link
+	// Tool is any other call. Its Text is the tool's name.
+	Tool
 )
 
 // Entry is one thing that was said or done. Thinking, successful output, subagents,
@@ -93,8 +112,30 @@ type Entry struct {
 	Time time.Time
 	// ID, if set, names the entry's record. A fork's copy of the record has the same.
 	ID string
-	// Call joins a Failure to its Command or Edit.
+	// Call joins a Failure or a Refusal to its Command, Edit or Tool.
 	Call string
+	// Branch is the git branch of that moment, if the agent recorded it.
+	Branch string
+	// TakenBack is true if the user later rewound the conversation to before it.
+	TakenBack bool
+}
+
+// Transcript is all that is read of a conversation.
+type Transcript struct {
+	// Title is the one that the agent or the user gave it, if any.
+	Title   string
+	Entries []Entry
+}
+
+// Read reads the whole conversation, since a later record can take an earlier one back.
+func (c Conversation) Read() (t Transcript, err error) {
+	for e, err := range c.Entries(Position{}) {
+		if err != nil {
+			return t, err
+		}
+		t.Entries = append(t.Entries, e)
+	}
+	return t, nil
 }
 
 // Position is the start of a record. The zero value is the start of a conversation.
@@ -115,7 +156,7 @@ func (c Conversation) Entries(from Position) iter.Seq2[Entry, error] {
 		err := c.Agent.read(c, from, func(e Entry) bool {
 			switch {
 			case e.Kind == Prompt || e.Kind == Reply:
-				e.Text = ownWords(e.Text)
+				e.Text = speech.Own(e.Text)
 				if e.Text == "" {
 					return true
 				}
