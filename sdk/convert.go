@@ -47,7 +47,7 @@ func scopeFromWire(s *pb.Scope) Scope {
 		Cwd: s.GetCwd(), Root: s.GetRoot(), MainRoot: s.GetMainRoot(), CacheDir: s.GetCacheDir(),
 		Settings: []byte(s.GetSettingsJson()), HostCommand: s.GetHostCommand(),
 		Client: s.GetClient(), HostVersion: s.GetHostVersion(),
-		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(),
+		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(), Off: s.GetOff(),
 	}
 }
 
@@ -81,7 +81,7 @@ func aboutToWire(p Probe) *pb.About {
 
 func layerToWire(l Layer) *pb.Layer {
 	return &pb.Layer{
-		Present: l.Present, Personal: l.Personal, Reason: wireText(l.Reason, maxText),
+		Present: l.Present, Personal: l.Personal, Reason: wireText(l.Reason, maxText), Notice: wireText(l.Notice, maxText),
 		Watch: wireTexts(l.Watch, maxPath), TtlSeconds: uint32(max(0, l.TTL/time.Second)),
 		Store: &pb.Store{
 			Tools: wireTexts(l.Store.Tools, maxText), Paths: wireTexts(l.Store.Paths, maxPath),
@@ -92,7 +92,7 @@ func layerToWire(l Layer) *pb.Layer {
 
 func healthToWire(h Health) *pb.TestQueryResponse {
 	return &pb.TestQueryResponse{
-		Items: int64(h.Items), Pending: int64(h.Pending), Noun: wireText(h.Noun, maxText),
+		Items: int64(h.Items), Pending: int64(h.Pending), Noun: wireText(h.Noun, maxText), Detail: wireText(h.Detail, maxText),
 		Diagnostics: each(h.Problems, func(p Problem) *pb.Diagnostic {
 			severity := pb.Severity_SEVERITY_ERROR
 			if p.Warning {
@@ -109,6 +109,7 @@ func crumbToWire(c Crumb) *pb.Crumb {
 		Line: uint32(max(0, c.Line)), Section: wireText(c.Section, maxText), Labels: wireTexts(c.Labels, maxText),
 		Author: wireText(c.Author, maxText), Score: c.Score, Link: wireText(c.Link, maxPath),
 		Excerpt: wireText(c.Excerpt, maxText), Explanation: wireText(c.Explanation, maxText), ByKey: c.ByKey,
+		Group: wireText(c.Group, maxText),
 	}
 	if !c.Time.IsZero() {
 		out.TimeUnix = c.Time.Unix()

@@ -69,6 +69,8 @@ type Health struct {
 	Pending int
 	// Noun is what one item is called, such as "page". The plural adds an s.
 	Noun string
+	// Detail is a few more words for `brainspike status`, such as the layer's size.
+	Detail string
 	// Problems are shown by `brainspike install` and `brainspike doctor`.
 	Problems []Problem
 }

@@ -26,6 +26,9 @@ const (
 	// failed command's output that tells what went wrong. The host shows at most
 	// one crumb.
 	Failure
+	// TurnEnd says that the agent has ended its turn, so that a probe which keeps
+	// records of its own can catch up. The host shows nothing of the answer.
+	TurnEnd
 )
 
 // Query is one question to a probe.
@@ -109,6 +112,9 @@ type Crumb struct {
 	// Key names the item within its layer, the same for every query and after
 	// edits. The default is the Location or, with none, the Title.
 	Key string
+	// Group names the whole that the item is a part of, such as its conversation.
+	// Muting PROBE:GROUP mutes all its parts.
+	Group string
 	// Title is one line of plain text.
 	Title string
 	// Location is an absolute path, a URL or an id. Items of one file

@@ -41,6 +41,9 @@ type Scope struct {
 	// See [Scope.AllowsOther] and [Scope.AllowsFolder].
 	Isolate         bool
 	ExcludeProjects []string
+	// Off is true if the user has turned brainspike off here, and asks by a command all
+	// the same. A probe that keeps records of its own must then keep nothing new.
+	Off bool
 }
 
 // Decode fills v from the probe's settings, as [json.Unmarshal] does. Keys that
@@ -118,6 +121,9 @@ type Layer struct {
 	// Personal marks the user's own notes, which are about anything, and not this
 	// project's. Beside a project, their crumbs need stronger evidence.
 	Personal bool
+	// Notice is a line that the user must see once, such as what the probe keeps and
+	// how to stop that.
+	Notice string
 }
 
 // Store lets the host tell whether a conversation saved a memory.

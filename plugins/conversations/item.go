@@ -64,6 +64,7 @@ func hitOf(c transcripts.Conversation, x exchange, root string) index.Hit {
 func finish(h index.Hit, c *sdk.Crumb) {
 	m := metaOf(h)
 	c.Key = h.Key
+	c.Group = h.Group
 	c.ByKey = true
 	c.Title = h.Title
 	c.Location = m.Location

@@ -12,6 +12,7 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/version"
@@ -102,6 +103,8 @@ func newSession(cmd *cobra.Command) *fanout.Session {
 	if err != nil {
 		warn(cmd, err.Error())
 	}
+	why, _ := switches.WhyOff(session.Project)
+	session.Off = why != ""
 	session.Interactive = true
 	session.Conversation = client.RunningConversation()
 	return session

@@ -93,6 +93,9 @@ func statusOf(session *fanout.Session, answers []fanout.Answer) status {
 			if a.Health.Items > 0 || a.Health.Noun != "" {
 				layer.Detail = a.Health.Count()
 			}
+			if a.Health.Detail != "" {
+				layer.Detail += ", " + a.Health.Detail
+			}
 		}
 		s.Layers = append(s.Layers, layer)
 	}

@@ -8,7 +8,9 @@ import "strings"
 type Crumb struct {
 	// Probe names the layer, and Key the item within it.
 	Probe, Key string
-	Title      string
+	// Group names the whole that the item is a part of, if any.
+	Group string
+	Title string
 	// Location is an absolute path, a URL or an id.
 	Location string
 	// ByKey is true if the agent opens it with `brainspike show`, and not at its Location.
@@ -79,6 +81,8 @@ type Answer struct {
 	Store   Store
 	// Personal marks the user's own notes, which are not about this project.
 	Personal bool
+	// Notice is a line that the user must see once.
+	Notice string
 
 	Crumbs []Crumb
 	Pages  []Page

@@ -24,6 +24,7 @@ const (
 	Brief   = pb.Mode_MODE_BRIEF
 	File    = pb.Mode_MODE_FILE
 	Failure = pb.Mode_MODE_FAILURE
+	TurnEnd = pb.Mode_MODE_TURN_END
 )
 
 // Request is one question for all probes.
@@ -77,6 +78,7 @@ func (a *Answer) setLayer(layer *pb.Layer) {
 	a.Detected = layer.GetPresent()
 	a.Reason = layer.GetReason()
 	a.Personal = layer.GetPersonal()
+	a.Notice = layer.GetNotice()
 	store := layer.GetStore()
 	a.Store = crumb.Store{Tools: store.GetTools(), Paths: store.GetPaths(), How: store.GetHow()}
 }
@@ -90,7 +92,7 @@ func (a *Answer) setResult(result *pb.QueryResponse, limit int) {
 	a.Crumbs = nil
 	for _, c := range result.GetCrumbs()[:min(limit, len(result.GetCrumbs()))] {
 		a.Crumbs = append(a.Crumbs, masked(crumb.Crumb{
-			Probe: a.Probe, Key: c.GetKey(), Title: c.GetTitle(), Location: c.GetLocation(), Line: int(c.GetLine()), Section: c.GetSection(),
+			Probe: a.Probe, Key: c.GetKey(), Group: c.GetGroup(), Title: c.GetTitle(), Location: c.GetLocation(), Line: int(c.GetLine()), Section: c.GetSection(),
 			Labels: c.GetLabels(), Author: c.GetAuthor(), Unix: c.GetTimeUnix(), Score: c.Score, Link: c.GetLink(),
 			Excerpt: c.GetExcerpt(), Explanation: c.GetExplanation(), ByKey: c.GetByKey() && a.about.GetShows(), CanShow: a.about.GetShows(),
 		}))
@@ -124,7 +126,7 @@ func masked(c crumb.Crumb) crumb.Crumb {
 
 // setHealth returns the first diagnostic that stops the layer from working.
 func (a *Answer) setHealth(health *pb.TestQueryResponse) (broken error) {
-	a.Health = Health{Items: int(health.GetItems()), Pending: int(health.GetPending()), Noun: health.GetNoun()}
+	a.Health = Health{Items: int(health.GetItems()), Pending: int(health.GetPending()), Noun: health.GetNoun(), Detail: health.GetDetail()}
 	for _, d := range health.GetDiagnostics() {
 		problem := Problem{Summary: d.GetSummary(), Fix: d.GetFix()}
 		if d.GetSeverity() != pb.Severity_SEVERITY_ERROR {

@@ -44,6 +44,8 @@ type Session struct {
 	// Interactive is for a person at a terminal. The timeout then bounds each call
 	// and not their sum, a first index is waited for, and no probe is backed off.
 	Interactive bool
+	// Off is true for a command in a project where the hook is off.
+	Off bool
 	// Redetect asks Detect again, whatever it answered before.
 	Redetect bool
 	// Scratch, if set, takes the probes' caches, and nothing else is written or
@@ -85,6 +87,8 @@ type Health struct {
 	Items, Pending int
 	// Noun is what the probe calls one item. It may be empty.
 	Noun string
+	// Detail is what else the probe says of its layer.
+	Detail string
 	// Warnings say what a working layer had to leave out.
 	Warnings []Problem
 }
@@ -191,7 +195,7 @@ func (s *Session) scope(name string) *pb.Scope {
 	return &pb.Scope{
 		Cwd: valid(s.Project.Cwd), Root: valid(s.Project.Root), MainRoot: valid(s.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: s.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()), HostVersion: version.Number,
-		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude,
+		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off,
 	}
 }
 

@@ -52,6 +52,9 @@ const (
 	// Where the same error was met before. The text is the line of a failed
 	// command's output that tells what went wrong. The host shows at most one crumb.
 	Mode_MODE_FAILURE Mode = 5
+	// The agent has ended its turn. A probe that keeps records of its own catches up.
+	// The host shows nothing of the answer.
+	Mode_MODE_TURN_END Mode = 6
 )
 
 // Enum value maps for Mode.
@@ -63,6 +66,7 @@ var (
 		3: "MODE_BRIEF",
 		4: "MODE_FILE",
 		5: "MODE_FAILURE",
+		6: "MODE_TURN_END",
 	}
 	Mode_value = map[string]int32{
 		"MODE_UNSPECIFIED": 0,
@@ -71,6 +75,7 @@ var (
 		"MODE_BRIEF":       3,
 		"MODE_FILE":        4,
 		"MODE_FAILURE":     5,
+		"MODE_TURN_END":    6,
 	}
 )
 
@@ -179,8 +184,11 @@ type Scope struct {
 	Isolate bool `protobuf:"varint,9,opt,name=isolate,proto3" json:"isolate,omitempty"`
 	// Glob patterns for the names of other projects that must never be shown.
 	ExcludeProjects []string `protobuf:"bytes,10,rep,name=exclude_projects,json=excludeProjects,proto3" json:"exclude_projects,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The user has turned brainspike off here, and asks by a command all the same. A
+	// probe that keeps records of its own must keep nothing new.
+	Off           bool `protobuf:"varint,11,opt,name=off,proto3" json:"off,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Scope) Reset() {
@@ -281,6 +289,13 @@ func (x *Scope) GetExcludeProjects() []string {
 		return x.ExcludeProjects
 	}
 	return nil
+}
+
+func (x *Scope) GetOff() bool {
+	if x != nil {
+		return x.Off
+	}
+	return false
 }
 
 // About holds what is true of a probe in every scope.
@@ -430,7 +445,10 @@ type Layer struct {
 	// The layer holds the user's own notes, which are about anything, and not this
 	// project's. Beside a project its crumbs need stronger evidence, and it is left
 	// out of the map.
-	Personal      bool `protobuf:"varint,6,opt,name=personal,proto3" json:"personal,omitempty"`
+	Personal bool `protobuf:"varint,6,opt,name=personal,proto3" json:"personal,omitempty"`
+	// A line that the user must see once, such as what the probe keeps and how to stop
+	// that. It never reaches the agent.
+	Notice        string `protobuf:"bytes,7,opt,name=notice,proto3" json:"notice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -505,6 +523,13 @@ func (x *Layer) GetPersonal() bool {
 		return x.Personal
 	}
 	return false
+}
+
+func (x *Layer) GetNotice() string {
+	if x != nil {
+		return x.Notice
+	}
+	return ""
 }
 
 // Store lets the host tell from a transcript that a memory was saved.
@@ -743,7 +768,9 @@ type TestQueryResponse struct {
 	// How many more wait to be indexed.
 	Pending int64 `protobuf:"varint,3,opt,name=pending,proto3" json:"pending,omitempty"`
 	// What one item is called, such as "page" or "commit". The plural adds an s.
-	Noun          string `protobuf:"bytes,4,opt,name=noun,proto3" json:"noun,omitempty"`
+	Noun string `protobuf:"bytes,4,opt,name=noun,proto3" json:"noun,omitempty"`
+	// A few more words for `brainspike status`, such as the layer's age and size.
+	Detail        string `protobuf:"bytes,5,opt,name=detail,proto3" json:"detail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -802,6 +829,13 @@ func (x *TestQueryResponse) GetPending() int64 {
 func (x *TestQueryResponse) GetNoun() string {
 	if x != nil {
 		return x.Noun
+	}
+	return ""
+}
+
+func (x *TestQueryResponse) GetDetail() string {
+	if x != nil {
+		return x.Detail
 	}
 	return ""
 }
@@ -1356,7 +1390,10 @@ type Crumb struct {
 	Explanation string `protobuf:"bytes,12,opt,name=explanation,proto3" json:"explanation,omitempty"`
 	// The location is nothing that an agent can read, so the block gives PROBE:KEY
 	// for `brainspike show` in its place. Keep such a key short.
-	ByKey         bool `protobuf:"varint,13,opt,name=by_key,json=byKey,proto3" json:"by_key,omitempty"`
+	ByKey bool `protobuf:"varint,13,opt,name=by_key,json=byKey,proto3" json:"by_key,omitempty"`
+	// Names the whole that the item is a part of, such as its conversation. Muting
+	// PROBE:GROUP mutes all its parts.
+	Group         string `protobuf:"bytes,14,opt,name=group,proto3" json:"group,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1480,6 +1517,13 @@ func (x *Crumb) GetByKey() bool {
 		return x.ByKey
 	}
 	return false
+}
+
+func (x *Crumb) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
 }
 
 // BreadcrumbRequest asks about one scope.
@@ -1679,7 +1723,7 @@ var File_brainspike_probe_v1_probe_proto protoreflect.FileDescriptor
 
 const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\n" +
-	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xaf\x02\n" +
+	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xc1\x02\n" +
 	"\x05Scope\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
 	"\x04root\x18\x02 \x01(\tR\x04root\x12\x1b\n" +
@@ -1691,7 +1735,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\fhost_version\x18\b \x01(\tR\vhostVersion\x12\x18\n" +
 	"\aisolate\x18\t \x01(\bR\aisolate\x12)\n" +
 	"\x10exclude_projects\x18\n" +
-	" \x03(\tR\x0fexcludeProjects\"\x9e\x02\n" +
+	" \x03(\tR\x0fexcludeProjects\x12\x10\n" +
+	"\x03off\x18\v \x01(\bR\x03off\"\x9e\x02\n" +
 	"\x05About\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x18\n" +
@@ -1704,7 +1749,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\n" +
 	"stem_rules\x18\t \x01(\rR\tstemRules\x12\x14\n" +
 	"\x05shows\x18\n" +
-	" \x01(\bR\x05shows\"\xbe\x01\n" +
+	" \x01(\bR\x05shows\"\xd6\x01\n" +
 	"\x05Layer\x12\x18\n" +
 	"\apresent\x18\x01 \x01(\bR\apresent\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
@@ -1712,7 +1757,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\vttl_seconds\x18\x04 \x01(\rR\n" +
 	"ttlSeconds\x120\n" +
 	"\x05store\x18\x05 \x01(\v2\x1a.brainspike.probe.v1.StoreR\x05store\x12\x1a\n" +
-	"\bpersonal\x18\x06 \x01(\bR\bpersonal\"E\n" +
+	"\bpersonal\x18\x06 \x01(\bR\bpersonal\x12\x16\n" +
+	"\x06notice\x18\a \x01(\tR\x06notice\"E\n" +
 	"\x05Store\x12\x14\n" +
 	"\x05tools\x18\x01 \x03(\tR\x05tools\x12\x14\n" +
 	"\x05paths\x18\x02 \x03(\tR\x05paths\x12\x10\n" +
@@ -1725,12 +1771,13 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x05error\x18\x03 \x01(\tR\x05error\"X\n" +
 	"\x10TestQueryRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12\x12\n" +
-	"\x04warm\x18\x02 \x01(\bR\x04warm\"\x9a\x01\n" +
+	"\x04warm\x18\x02 \x01(\bR\x04warm\"\xb2\x01\n" +
 	"\x11TestQueryResponse\x12A\n" +
 	"\vdiagnostics\x18\x01 \x03(\v2\x1f.brainspike.probe.v1.DiagnosticR\vdiagnostics\x12\x14\n" +
 	"\x05items\x18\x02 \x01(\x03R\x05items\x12\x18\n" +
 	"\apending\x18\x03 \x01(\x03R\apending\x12\x12\n" +
-	"\x04noun\x18\x04 \x01(\tR\x04noun\"s\n" +
+	"\x04noun\x18\x04 \x01(\tR\x04noun\x12\x16\n" +
+	"\x06detail\x18\x05 \x01(\tR\x06detail\"s\n" +
 	"\n" +
 	"Diagnostic\x129\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x1d.brainspike.probe.v1.SeverityR\bseverity\x12\x18\n" +
@@ -1773,7 +1820,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1a\n" +
 	"\blocation\x18\x02 \x01(\tR\blocation\x12\x16\n" +
 	"\x06chance\x18\x03 \x01(\x01R\x06chance\x12!\n" +
-	"\ffolder_pages\x18\x04 \x01(\rR\vfolderPages\"\xd2\x02\n" +
+	"\ffolder_pages\x18\x04 \x01(\rR\vfolderPages\"\xe8\x02\n" +
 	"\x05Crumb\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1a\n" +
@@ -1788,7 +1835,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	" \x01(\tR\x04link\x12\x18\n" +
 	"\aexcerpt\x18\v \x01(\tR\aexcerpt\x12 \n" +
 	"\vexplanation\x18\f \x01(\tR\vexplanation\x12\x15\n" +
-	"\x06by_key\x18\r \x01(\bR\x05byKeyB\b\n" +
+	"\x06by_key\x18\r \x01(\bR\x05byKey\x12\x14\n" +
+	"\x05group\x18\x0e \x01(\tR\x05groupB\b\n" +
 	"\x06_score\"E\n" +
 	"\x11BreadcrumbRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\".\n" +
@@ -1798,7 +1846,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\"\"\n" +
 	"\fShowResponse\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text*p\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text*\x83\x01\n" +
 	"\x04Mode\x12\x14\n" +
 	"\x10MODE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vMODE_SEARCH\x10\x01\x12\x10\n" +
@@ -1806,7 +1854,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\n" +
 	"MODE_BRIEF\x10\x03\x12\r\n" +
 	"\tMODE_FILE\x10\x04\x12\x10\n" +
-	"\fMODE_FAILURE\x10\x05*N\n" +
+	"\fMODE_FAILURE\x10\x05\x12\x11\n" +
+	"\rMODE_TURN_END\x10\x06*N\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10SEVERITY_WARNING\x10\x01\x12\x12\n" +
