@@ -4,8 +4,7 @@ project_name: brainspike
 
 before:
   hooks:
-    - sh -c 'go run tools/bundle/*.go prepare .build/bundle'
-    - go run tools/manual/main.go tools/manual/man.go .build/manual
+    - sh tools/prepare-release.sh
 
 # The version is not taken from a tag: with no remote, GoReleaser ignores tags.
 snapshot:
@@ -18,26 +17,26 @@ builds:
     main: ./host/cmd/brainspike
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64]
     env: [CGO_ENABLED=0]
-    flags: [-trimpath, -overlay=.build/bundle/overlay.json]
+    flags: [-trimpath]
     # gRPC's tracing is unused, and would add to every prompt's start-up.
     tags: [grpcnotrace]
     ldflags: ["-s -w -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
-  # Every other program is a link to one of these two: see tools/bundle.
-  - { <<: *build, id: probes, binary: brainspike-bundle-probes, main: .build/bundle/brainspike-bundle-probes.go }
-  - { <<: *build, id: commands, binary: brainspike-bundle-commands, main: .build/bundle/brainspike-bundle-commands.go }
+  # Every other program is a link to one of these two.
+  - { <<: *build, id: probes, binary: brainspike-bundle-probes, main: ./cmd/brainspike-bundle-probes }
+  - { <<: *build, id: commands, binary: brainspike-bundle-commands, main: ./cmd/brainspike-bundle-commands }
 
 archives:
   - formats: [tar.gz]
     wrap_in_directory: true
     files:
-      - { src: .build/bundle/links/*, strip_parent: true }
+      - { src: .build/release/links/*, strip_parent: true }
       - README.md
       - LICENSE
       - docs/*
       - .claude-plugin/marketplace.json
       - claude-plugin/**/*
-      - { src: .build/manual/completions/*, dst: completions }
-      - { src: .build/manual/man/*, dst: man/man1 }
+      - { src: .build/release/completions/*, dst: completions }
+      - { src: .build/release/man/*, dst: man/man1 }
 
 nfpms:
   - formats: [deb]
@@ -49,12 +48,12 @@ nfpms:
     # The host finds the other binaries beside its real self, so only it is on PATH.
     bindir: /usr/lib/brainspike
     contents:
-      - { src: .build/bundle/links, dst: /usr/lib/brainspike, type: tree }
+      - { src: .build/release/links, dst: /usr/lib/brainspike, type: tree }
       - { src: ../lib/brainspike/brainspike, dst: /usr/bin/brainspike, type: symlink }
-      - { src: .build/manual/man/*, dst: /usr/share/man/man1/ }
-      - { src: .build/manual/completions/brainspike, dst: /usr/share/bash-completion/completions/brainspike }
-      - { src: .build/manual/completions/_brainspike, dst: /usr/share/zsh/vendor-completions/_brainspike }
-      - { src: .build/manual/completions/brainspike.fish, dst: /usr/share/fish/vendor_completions.d/brainspike.fish }
+      - { src: .build/release/man/*, dst: /usr/share/man/man1/ }
+      - { src: .build/release/completions/brainspike, dst: /usr/share/bash-completion/completions/brainspike }
+      - { src: .build/release/completions/_brainspike, dst: /usr/share/zsh/vendor-completions/_brainspike }
+      - { src: .build/release/completions/brainspike.fish, dst: /usr/share/fish/vendor_completions.d/brainspike.fish }
       - { src: docs/*.md, dst: /usr/share/doc/brainspike/ }
       - { src: LICENSE, dst: /usr/share/doc/brainspike/copyright }
       - { src: .claude-plugin/marketplace.json, dst: /usr/share/brainspike/.claude-plugin/marketplace.json }

@@ -2,21 +2,17 @@ export CGO_ENABLED ?= 0
 
 # grpcnotrace leaves out gRPC's debug pages, which cost every prompt start-up time.
 BUILD = -tags grpcnotrace -ldflags '-s -w'
-# This is `go install ./...`, but programs that share libraries also share a file.
-INSTALL_ALL = go run tools/bundle/*.go install $(BUILD)
 BIN = $(CURDIR)/bin
 MODULES = . bench
-# go.mod keeps these out of ./...
-CI_PATH = ./host/cmd/brainspike-repo ./repo/cipath
 FUZZTIME = 2m
 
 .PHONY: build install demo test test-short race fuzz lint generate fit eval bench dist clean
 
 build:
-	GOBIN='$(BIN)' $(INSTALL_ALL)
+	sh tools/install.sh '$(BIN)' $(BUILD)
 
 install:
-	$(INSTALL_ALL)
+	bin=$$(go env GOBIN); sh tools/install.sh "$${bin:-$$(go env GOPATH | cut -d: -f1)/bin}" $(BUILD)
 
 demo: build
 	@sh examples/demo/run.sh '$(BIN)'
@@ -45,12 +41,12 @@ lint:
 	@set -e; for module in $(MODULES); do (cd $$module; go mod tidy -diff; go vet ./...; golangci-lint run ./...); done
 	cd tools && go vet ./... && golangci-lint run ./...
 	go vet -tags fit ./host/fit
-	go vet $(CI_PATH) && golangci-lint run $(CI_PATH)
 	GOOS=darwin go vet ./...
 	buf lint
 	buf breaking --against proto/image.binpb
 	rm -rf .build/generated && buf generate -o .build/generated && diff -r -x '*.proto' .build/generated/proto/brainspike proto/brainspike
 	actionlint
+	shellcheck tools/*.sh .ci/run
 	ruff check --no-cache examples e2e/testdata && ruff format --no-cache --check examples/*.py e2e/testdata/*.py
 	mypy --strict --cache-dir .build/mypy examples/*.py e2e/testdata/*.py
 	oxlint --deny-warnings examples

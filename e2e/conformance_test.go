@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -92,17 +91,16 @@ func claudeFolder(u *testkit.User) string {
 
 func TestEveryBuiltInProbeConforms(t *testing.T) {
 	t.Parallel()
-	mains, _ := filepath.Glob(testkit.Root("plugins/*/cmd/brainspike-probe-*"))
-	if len(mains) == 0 {
-		t.Fatal("no probes found")
-	}
-	for _, main := range mains {
-		name := strings.TrimPrefix(filepath.Base(main), "brainspike-probe-")
+	for _, program := range testkit.Programs(t) {
+		name, isProbe := strings.CutPrefix(program, "brainspike-probe-")
+		if !isProbe {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := testkit.NewUser(t, "brainspike-author")
 			// The deadline is long because speed is for the benchmarks to judge.
-			args := []string{"plugins", "test", testkit.Build(t, main), "--timeout=30s"}
+			args := []string{"plugins", "test", testkit.Binary(t, program), "--timeout=30s"}
 			wantText(t, u.Run(args...), "the layer is absent here")
 			switch name {
 			case "team":

@@ -36,7 +36,7 @@ func wantLight(t *testing.T, u *testkit.User, dir string) {
 // wantEachRunsAsItself starts every program in dir, and checks that its own help comes.
 func wantEachRunsAsItself(t *testing.T, u *testkit.User, dir string) {
 	t.Helper()
-	for _, name := range programNames(u) {
+	for _, name := range testkit.Programs(t) {
 		want := strings.TrimPrefix(name, "brainspike-")
 		if probe, ok := strings.CutPrefix(want, "probe-"); ok {
 			want = probe + " is a brainspike probe"
@@ -57,7 +57,7 @@ func TestMakeInstallIsLightAndWhole(t *testing.T) {
 	wantText(t, u.Read(earlier), "an earlier program")
 
 	wantEveryBinary(t, u, u.Bin)
-	if entries, _ := os.ReadDir(u.Bin); len(entries) != len(programNames(u)) {
+	if entries, _ := os.ReadDir(u.Bin); len(entries) != len(testkit.Programs(t)) {
 		t.Errorf("more than the programs is left: %v", entries)
 	}
 	wantLight(t, u, u.Bin)

@@ -34,17 +34,7 @@ func cloned(t *testing.T) (u *testkit.User, clone string) {
 	return u, clone
 }
 
-// programNames lists the checkout's main packages, sorted.
-func programNames(u *testkit.User) (names []string) {
-	u.T.Helper()
-	for _, main := range strings.Fields(u.Must("go", "list", "-C", testkit.Root(), "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, "./...")) {
-		names = append(names, filepath.Base(main))
-	}
-	slices.Sort(names)
-	return names
-}
-
-// wantEveryBinary holds a folder against the checkout's main packages.
+// wantEveryBinary holds a folder against the checkout's programs.
 func wantEveryBinary(t *testing.T, u *testkit.User, dir string) {
 	t.Helper()
 	var got []string
@@ -54,7 +44,7 @@ func wantEveryBinary(t *testing.T, u *testkit.User, dir string) {
 			got = append(got, name)
 		}
 	}
-	if diff := cmp.Diff(programNames(u), got); diff != "" {
+	if diff := cmp.Diff(testkit.Programs(t), got); diff != "" {
 		t.Errorf("binaries in %s (-checkout +installed):\n%s", dir, diff)
 	}
 }
@@ -89,7 +79,7 @@ func move(t *testing.T, from, to string) {
 func TestInstallFromGitURL(t *testing.T) {
 	t.Parallel()
 	u, clone := cloned(t)
-	u.Must("env", "GOBIN="+u.Bin, "go", "install", "-C", clone, "./...")
+	u.Must("env", "GOBIN="+u.Bin, testkit.NoRace(), "make", "-C", clone, "install")
 	move(t, clone, u.Path("~/elsewhere"))
 	wantEveryBinary(t, u, u.Bin)
 	wantMainJob(t, u)

@@ -27,8 +27,8 @@ func TestUpgradeKeepsWhatIsTheUsersAndReplacesResidents(t *testing.T) {
 
 	u.Must("go", "build", "-C", testkit.Root(), "-o", u.Path("~/next")+"/",
 		"-ldflags=-s -w -X github.com/brainspike/brainspike/internal/version.Number=9.9.9",
-		"./host/cmd/brainspike", "./plugins/shell/cmd/brainspike-shell-adapter", "./e2e/testdata/versioned")
-	for from, to := range map[string]string{"brainspike": "brainspike", "brainspike-shell-adapter": "brainspike-shell-adapter", "versioned": "brainspike-probe-versioned"} {
+		"./host/cmd/brainspike", "./cmd/brainspike-bundle-probes", "./e2e/testdata/versioned")
+	for from, to := range map[string]string{"brainspike": "brainspike", "brainspike-bundle-probes": "brainspike-shell-adapter", "versioned": "brainspike-probe-versioned"} {
 		move(t, u.Path("~/next/"+from), filepath.Join(u.Bin, to))
 	}
 

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -37,15 +36,7 @@ func fenced(page, language string) (blocks []string) {
 // newcomer has every binary, and stands in the example project.
 func newcomer(t *testing.T) *testkit.User {
 	t.Helper()
-	var binaries []string
-	for _, pattern := range []string{"*/cmd/brainspike-*", "plugins/*/cmd/*"} {
-		dirs, _ := filepath.Glob(testkit.Root(pattern))
-		for _, dir := range dirs {
-			binaries = append(binaries, filepath.Base(dir))
-		}
-	}
-	slices.Sort(binaries)
-	u := testkit.NewUser(t, slices.Compact(binaries)...)
+	u := testkit.NewUser(t, testkit.Programs(t)...)
 	u.Dir = strings.TrimSpace(u.Must("sh", testkit.Root("examples/demo/setup.sh")))
 	return u
 }

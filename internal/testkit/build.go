@@ -3,11 +3,15 @@
 package testkit
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -63,17 +67,53 @@ func Missing(t testing.TB, what string) {
 
 var built sync.Map // package folder to func() (string, error)
 
-// Binary builds one of our commands by name, such as "brainspike-probe-notes",
-// and returns its path. Do not change that file: other tests share it.
+// bundles are the main packages that hold every program but the host.
+var bundles = []string{"cmd/brainspike-bundle-probes", "cmd/brainspike-bundle-commands"}
+
+// Binary builds one of our programs by name, such as "brainspike-probe-notes", and
+// returns its path. Do not change that file: other tests share it. A copy of it must
+// keep the name, since most programs share a file and tell by the name which to run.
 func Binary(t testing.TB, name string) string {
 	t.Helper()
-	for _, pattern := range []string{"repo/cmd/", "*/cmd/", "plugins/*/cmd/"} {
-		if dirs, _ := filepath.Glob(Root(pattern + name)); len(dirs) == 1 {
-			return Build(t, dirs[0])
-		}
+	if name == "brainspike" {
+		return Build(t, Root("host/cmd/brainspike"))
 	}
-	t.Fatalf("no command %q in the checkout", name)
+	for _, dir := range bundles {
+		bundle := Build(t, Root(dir))
+		if !slices.Contains(programsOf(t, bundle), name) {
+			continue
+		}
+		link := filepath.Join(filepath.Dir(bundle), name)
+		if err := os.Symlink(filepath.Base(bundle), link); err != nil && !errors.Is(err, fs.ErrExist) {
+			t.Fatal(err)
+		}
+		return link
+	}
+	t.Fatalf("no program %q in %v", name, bundles)
 	return ""
+}
+
+// Programs returns the name of every program that is installed, sorted.
+func Programs(t testing.TB) []string {
+	t.Helper()
+	names := []string{"brainspike"}
+	for _, dir := range bundles {
+		names = append(names, programsOf(t, Build(t, Root(dir)))...)
+	}
+	slices.Sort(names)
+	return names
+}
+
+var listed sync.Map // a built bundle to func() ([]byte, error)
+
+func programsOf(t testing.TB, bundle string) []string {
+	t.Helper()
+	once, _ := listed.LoadOrStore(bundle, sync.OnceValues(exec.Command(bundle).Output))
+	out, err := once.(func() ([]byte, error))()
+	if err != nil {
+		t.Fatalf("%s: %v", bundle, err)
+	}
+	return strings.Fields(string(out))
 }
 
 // Build compiles the main package in dir, once for each run of the tests. The

@@ -9,35 +9,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage, from the top of the checkout: go run tools/manual/*.go FOLDER")
+	if len(os.Args) != 3 {
+		log.Fatal("usage, from the top of the checkout: go run tools/manual/*.go BRAINSPIKE FOLDER")
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err := run(os.Args[1], os.Args[2]); err != nil {
 		log.Fatal("manual: ", err)
 	}
 }
 
-func run(out string) error {
-	bin, err := os.MkdirTemp("", "brainspike-manual-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(bin)
-	list, err := output("go", "list", "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, "./...")
-	if err != nil {
-		return err
-	}
-	commands := slices.DeleteFunc(strings.Fields(list), func(p string) bool { return strings.Contains(p, "/brainspike-probe-") })
-	if _, err := output("go", append([]string{"build", "-o", bin}, commands...)...); err != nil {
-		return err
-	}
-	host := filepath.Join(bin, "brainspike")
+func run(host, out string) error {
 	for shell, file := range map[string]string{"bash": "brainspike", "zsh": "_brainspike", "fish": "brainspike.fish"} {
 		script, err := output(host, "completion", shell)
 		if err != nil {

@@ -56,7 +56,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		case name == "main" && !strings.HasPrefix(path.Base(pkg), "brainspike"):
 			t.Errorf("go install would put %s among the user's binaries", path.Base(pkg))
 		// A probe's own package can be imported, but only sdk and proto are a promise.
-		case name != "main" && !slices.Contains([]string{"sdk", "proto", "e2e", "plugins"}, top) && !strings.Contains("/"+pkg+"/", "/internal/"):
+		case name != "main" && !slices.Contains([]string{"sdk", "proto", "e2e", "plugins"}, top) && pkg != top && !strings.Contains("/"+pkg+"/", "/internal/"):
 			t.Errorf("%s is public", pkg)
 		}
 	}

@@ -9,17 +9,14 @@ import (
 	"github.com/brainspike/brainspike/internal/testkit"
 )
 
-// publish makes a git repository that `go install` turns into launchers of the
-// binaries under test. Compiling them once more would take minutes.
+// publish makes a git repository whose `make install` copies the binaries under
+// test. Compiling them once more for each job would take minutes.
 func (r repo) publish() string {
 	source := r.in("~/source")
-	launcher := `package main
-import ("os"; "syscall")
-func main() { panic(syscall.Exec("` + r.Bin + `/brainspike", os.Args, os.Environ())) }`
 	r.sh("git init -q ~/source")
-	source.commit("go.mod", "module example.com/source\ngo 1.21\n", "host/cmd/brainspike/main.go", launcher, "host/cmd/brainspike-repo/main.go", launcher)
+	source.commit("Makefile", "install:\n\tcp -R '"+r.Bin+"' \"$$GOBIN\"\n")
 	pinned := source.sh("git rev-parse --short HEAD")
-	source.commit("host/cmd/brainspike/main.go", "does not compile")
+	source.commit("Makefile", "does not build")
 	return "file://" + source.Dir + "@" + pinned
 }
 

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // released is a clone as the first release set it up.
@@ -56,12 +54,4 @@ func TestUpgradingARepoOfTheFirstRelease(t *testing.T) {
 	r.shows(r.Read(workflow)+r.Read(pipeline), `REV: "v2"`, "!741af02")
 
 	r.sh("brainspike repo uninstall; test ! -e CLAUDE.md; test ! -e .claude/settings.json; test ! -e .git/hooks/pre-push")
-}
-
-// A job that pins no revision builds the newest one, by the paths that it was written with.
-func TestAJobOfTheFirstReleaseBuildsThisRevision(t *testing.T) {
-	r := released(t)
-	const folder = "./host/cmd/brainspike-repo"
-	r.shows(r.Read(workflow), "install ./host/cmd/brainspike "+folder)
-	r.exits(0, testkit.Build(t, testkit.Root(folder))+" sync --check", "No drift")
 }

@@ -10,5 +10,5 @@ else # a short commit id cannot be fetched by name
   git -C "$tools/src" fetch --quiet -- "$BRAINSPIKE_FROM" '+refs/heads/*:refs/remotes/from/*'
   git -C "$tools/src" checkout --quiet --detach "$BRAINSPIKE_REV"
 fi
-(cd "$tools/src" && GOBIN="$tools/bin" CGO_ENABLED=0 go install ./host/cmd/brainspike ./host/cmd/brainspike-repo)
+GOBIN="$tools/bin" make -C "$tools/src" install
 PATH="$tools/bin:$PATH"

@@ -1,6 +1,5 @@
-// Command brainspike-team is `brainspike team`. It is a program of its own so
-// that no prompt pays for the PostgreSQL driver.
-package main
+// Package team is the entry point of `brainspike team`. It is no public API.
+package team
 
 import (
 	"fmt"
@@ -9,7 +8,8 @@ import (
 	"github.com/brainspike/brainspike/team/internal/cli"
 )
 
-func main() {
+// Main runs the program brainspike-team.
+func Main() {
 	if err := cli.New().Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "brainspike:", err)
 		os.Exit(cli.ExitCode(err))

@@ -1,6 +1,4 @@
-// Command brainspike-source-adapter serves the source probe that its first
-// argument names.
-package main
+package source
 
 import (
 	"context"
@@ -10,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/plugins/source"
 	"github.com/brainspike/brainspike/sdk"
 )
 
-const usage = `brainspike-source-adapter indexes what a source probe lists. brainspike starts it when needed.
+const adapterUsage = `brainspike-source-adapter indexes what a source probe lists. brainspike starts it when needed.
 
   brainspike plugins install --source FILE   install a source probe
   brainspike-source-adapter FILE WORDS...    ask one by hand
@@ -27,33 +24,34 @@ const (
 	describedFlag = "--described"
 )
 
-func main() {
-	if err := run(os.Args[1:]); err != nil {
+// Main runs brainspike-source-adapter, which serves the source probe that its first argument names.
+func Main() {
+	if err := serve(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string) (err error) {
-	var known source.Described
+func serve(args []string) (err error) {
+	var known Described
 	switch {
 	case len(args) == 2 && args[0] == describeFlag:
-		if known, err = source.Describe(context.Background(), args[1]); err != nil {
+		if known, err = Describe(context.Background(), args[1]); err != nil {
 			return err
 		}
 		return json.NewEncoder(os.Stdout).Encode(known)
 	case len(args) == 0 || strings.HasPrefix(args[0], "-"):
-		fmt.Print(usage)
+		fmt.Print(adapterUsage)
 		return nil
 	case len(args) == 3 && args[1] == describedFlag:
 		err = json.Unmarshal([]byte(args[2]), &known)
 	default:
-		known, err = source.Describe(context.Background(), args[0])
+		known, err = Describe(context.Background(), args[0])
 	}
 	if err != nil {
 		return err
 	}
-	probe, err := source.New(args[0], known)
+	probe, err := New(args[0], known)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,4 @@
-// Command brainspike-shell-adapter serves the shell probe that its first
-// argument names.
-package main
+package shell
 
 import (
 	"fmt"
@@ -8,22 +6,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/plugins/shell"
 	"github.com/brainspike/brainspike/sdk"
 )
 
-const usage = `brainspike-shell-adapter runs a shell probe for brainspike, which starts it when needed.
+const adapterUsage = `brainspike-shell-adapter runs a shell probe for brainspike, which starts it when needed.
 
   brainspike plugins install FILE          install a shell probe
   brainspike-shell-adapter FILE WORDS...   ask one by hand
 `
 
-func main() {
+// Main runs brainspike-shell-adapter, which serves the shell probe that its first argument names.
+func Main() {
 	if len(os.Args) < 2 || strings.HasPrefix(os.Args[1], "-") {
-		fmt.Print(usage)
+		fmt.Print(adapterUsage)
 		return
 	}
-	probe, err := shell.Load(os.Args[1])
+	probe, err := Load(os.Args[1])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "brainspike-shell-adapter:", err)
 		os.Exit(1)
