@@ -31,6 +31,15 @@ var outputs = map[string]string{
 	"in a wrapper":  "Output: >>ls: cannot access 'dist': No such file or directory\nExit Code: 2",
 	"in a report":   "Command: make\nOutput: >>cc: command not found\nError: (none)\nExit Code: 2\nSignal: (none)",
 	"after source":  "12:\treturn errors.New(\"cannot open\")\n  throw new Error(\"not found\");\n  error: string;\n>>cat: b.go: No such file or directory",
+	"pip":           "  error: subprocess-exited-with-error\n  × Getting requirements to build wheel did not run successfully.\n      >>Error: pg_config executable not found.\nERROR: Failed building wheel for psycopg2",
+	"build script":  "error: failed to run custom build command for `openssl-sys v0.9.1`\n  >>Could not find directory of OpenSSL installation",
+	"only the step": ">>error: failed to run custom build command for `openssl-sys v0.9.1`",
+	"linker":        ">>a.c:(.text+0x5): undefined reference to `deflate'\ncollect2: error: ld returned 1 exit status",
+	"bun":           "error: expect(received).toBe(expected)\n\nExpected: 3\n>>(fail) cart > adds tax",
+	"jest":          "  >>● adds tax\n\n    Error: expect(received).toEqual(expected) // deep equality",
+	"vitest":        " >>FAIL  src/cart.test.ts > adds tax\nAssertionError: expected true to be false // Object.is equality",
+	"unittest":      ">>FAIL: test_tax (cart.CartTest)\nTraceback (most recent call last):\n  File \"a.py\", line 4\nAssertionError: 3 != 4",
+	"only numbers":  ">>AssertionError: expected 3 to equal 4",
 	"Chinese":       ">>error: 无法连接数据库",
 }
 
@@ -57,7 +66,8 @@ func TestGenericLinesTellNothing(t *testing.T) {
 		"", "exit status 1", "Exit code 2", "Error: exit status 1", "Error: Process completed with exit code 1.", "FAIL", "Killed",
 		"make: *** [Makefile:9: test] Error 2", "error Command failed with exit code 1.", "npm ERR! code ELIFECYCLE",
 		"Error: Command failed: pnpm build", "error: script \"dev\" exited with code 1", "Tests: 2 failed, 9 passed, 11 total",
-		"error: unknown error", "AssertionError: false", "not found", "Command timed out after 2m 0s", "a.go\nb.go",
+		"error: unknown error", "AssertionError: false", "error: expect(received).toBe(expected)",
+		"error: subprocess-exited-with-error", "not found", "Command timed out after 2m 0s", "a.go\nb.go",
 		"warning: cannot find the cache", "✓ rejects an invalid token", "Error: " + strings.Repeat("x", 5000),
 	} {
 		if got := errorline.Find(output); got != "" {
@@ -85,6 +95,14 @@ func TestSameErrorHasOneNormalForm(t *testing.T) {
 		{"bash: line 1: pnpm: command not found", "/bin/bash: line 12: pnpm: command not found"},
 		{"Error: Cannot find module '@a/core'"},
 		{"Error: Cannot find module '@b/core'"},
+		{"Error: Cannot find module './auth/index.js'", "Error: Cannot find module '../auth/index.js'", "Error: Cannot find module '/src/shop/auth/index.js'"},
+		{"Error: Cannot find module './billing/index.js'"},
+		{"ENOENT: open '/home/a/shop/api/package.json'", "ENOENT: open '/tmp/x1/shop-2/api/package.json'"},
+		{"ENOENT: open '/home/a/shop/web/package.json'"},
+		{"AssertionError: expected 3 to equal 4"},
+		{"AssertionError: expected 17 to equal 250"},
+		{"cart_test.go:9: got 3, want 4 after 12ms", "cart_test.go:31: got 3, want 4 after 9ms"},
+		{"cart_test.go:9: got 0, want 4 after 12ms"},
 	} {
 		want := errorline.Normal(same[0])
 		if other, taken := seen[want]; taken {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -24,6 +25,9 @@ type strength int
 
 const (
 	none strength = iota
+	// stock is what a build tool or a test runner prints whatever the cause, with some
+	// detail: a package's name, or the numbers of an assertion.
+	stock
 	// failedTest names a test, but not why it failed.
 	failedTest
 	// complaint is prose with a phrase such as "permission denied".
@@ -39,7 +43,7 @@ func lazy(alternatives ...string) func() *regexp.Regexp {
 var (
 	terminalCodes = lazy(`\x1b\[[0-9;?]*[ -/]*[@-~]`, `\x1b\][^\x07\x1b]*(\x07|\x1b\\)`)
 	// prefix is what a client, a test runner or a container build puts before a line.
-	prefix = lazy(`^(Output:|Stdout:|Stderr:|<tool_use_error>|E {2,}|#\d+ \d+\.\d+ |npm (ERR!|error) )\s*`)
+	prefix = lazy(`^(Output:|Stdout:|Stderr:|<tool_use_error>|E {2,}|#\d+ \d+\.\d+ |npm (ERR!|error) |gyp ERR! (stack )?)\s*`)
 
 	exception   = lazy(`^(Uncaught |Caused by: |Exception in thread "[^"]*" )?[\w.$:]*(Error|Exception|Violation|Exists?|NotFound|Timeout|Denied)( \[\w+\])?: \S`)
 	diagnostics = lazy(
@@ -52,14 +56,27 @@ var (
 		`^CONFLICT \(`,
 		`\(\w+(::\w+)*Error\)$`,
 	)
-	testNames = lazy(`^--- FAIL: \S`, `^FAILED \S+::`, `^FAIL +\S+ > `, `^● .+ › `, `^test \S+ \.\.\. FAILED`, `^not ok \d+ `)
+	testNames = lazy(
+		`^--- FAIL: \S`, `^FAILED \S+::`, `^FAIL +\S.* > `, `^FAIL: \w+ \(`, `^\(fail\) \S`, `^● .+ › `, `^\d+\) .+ › `,
+		`^test \S+ \.\.\. FAILED`, `^not ok \d+ `, `^\S+ > .+ FAILED$`,
+	)
+	// testHeadings name a test too, but are known for that only beside a failed assertion.
+	testHeadings = lazy(`^[●✕×✘✖] \pL`, `^_{3,} \S+ _{3,}$`, `^\d+\) \pL`, `^---- \S+ stdout ----`)
+	// step names the step of a build that failed. Another line has the cause.
+	step = lazy(
+		`(?i)failed to (run custom build|execute goal|build|solve)|failed building|execution failed for|linking with .* failed`,
+		`(?i)could not (build wheels|read from remote)|validation errors? for`,
+	)
+
+	// matcher is the name of a test library's comparison, or of its exception.
+	matcher = lazy(`\.to[A-Z]\w*`, `Assert\w+`)
 
 	// aside is a line that may hold an error's words without being one: a warning, a
 	// passed test, a stack frame, a comment or quoted source code.
 	aside = lazy(
 		`(?i)^(\S+ ){0,3}?\W{0,4}(\w*warning|warn|note|hint|help|info|debug|notice)( ?\[[\w-]+\])?(:|\]| {2})`,
 		`^(npm (WARN|warn|notice) |at |File "|ok |PASS|--- PASS|=== RUN|✓|✔|√|//|/\*|\* |# |\$ |> |\+)`,
-		`^(\d+ *)?\|`,
+		`^(\d+ *)?\|`, `^\d+ +[-+] `, `^std(err|out) \| `, `\.\.\. ok$`,
 		`^(throw|raise|return|if|except|catch|assert|const|let|var|def|func|print)\b[ (]`,
 		`^(\S+:)?\d+(:\t|: {2}|\t|:[^\d ])`,
 		`^\w+\??: [\w.<>\[\]| ]+[;,]$`,
@@ -70,6 +87,7 @@ var (
 		`(?i)could not compile|aborting due to|a complete log of this run|failed to push some refs|to rerun pass`,
 		`(?i)(failed|exited|finished) with (exit )?(code|status)|non-zero exit (code|status)|did not complete successfully`,
 		`(?i)command failed|lifecycle script|command timed out|ERR_PNPM_RECURSIVE`,
+		`(?i)^error: [a-z]+(-[a-z]+)*-(error|failed|failure)$|returned \d+ exit status|failed with \d+ errors?`,
 	)
 )
 
@@ -85,21 +103,32 @@ var complaints = []string{
 
 // marks are words of which every other telling line has one. They spare most lines
 // the patterns.
-var marks = []string{"err", "exception", "fatal", "panic", "fail", "rejected", "conflict", "not ok", "●", ": "}
+var marks = []string{"err", "exception", "fatal", "panic", "fail", "rejected", "conflict", "not ok", " › ", "violation", "exist", "notfound", "timeout"}
 
 // genericWords tell nothing: every failure has them.
 var genericWords = strings.Fields(`a an the of in on with for to and is was has have been some one more see above below details
 	error errors err fatal panic exception failed fail fails failure failures failing exit exited status code signal killed
 	command process completed script task job step run test tests suite suites build compilation lint check checks assertion assertionerror
 	npm pnpm yarn make elifecycle found not occurred unknown unexpected something went wrong problem problems passed total
-	warning warnings file files false true none s ms`)
+	warning warnings file files false true none s ms compile`)
+
+// assertionWords are those in which test libraries say that two values differ.
+var assertionWords = strings.Fields(`assert asserts asserted expect expected received actual got want but be equal equals equality
+	deep deeply strictly loosely object values value left right null nil undefined truthy falsy err_assertion expression evaluated
+	regex pattern did match locator should than greater less length called times spy testing opentest j org junit java lang`)
 
 // Find returns the line of a failed command's output that best says what went wrong.
 // It is empty if no line does, as when there is only "exit status 1".
 func Find(output string) string {
-	var best string
-	var bestStrength strength
+	line, _ := strongest(output)
+	return line
+}
+
+func strongest(output string) (best string, bestStrength strength) {
 	inTraceback := false
+	// test is the first test that failed, and bare is true once an assertion has named nothing.
+	var test string
+	var bare bool
 	for raw := range strings.FieldsFuncSeq(ends(output), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line := clean(raw)
 		if strings.HasPrefix(line, "Traceback (most recent call last)") {
@@ -115,12 +144,45 @@ func Find(output string) string {
 			continue
 		}
 		s := strengthOf(line)
+		if test == "" && (s == failedTest || isTestHeading(line)) {
+			test = line
+		}
+		if s > stock && isBareAssertion(line) {
+			bare = true
+			s = none
+			if strings.ContainsAny(line, "0123456789") {
+				s = stock
+			}
+		}
 		if s > bestStrength || endsChain && s == diagnostic {
 			best = line
 			bestStrength = s
 		}
 	}
-	return best
+	if bare && test != "" && bestStrength < diagnostic {
+		return test, failedTest
+	}
+	return best, bestStrength
+}
+
+func isTestHeading(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	return !unicode.IsLetter(first) && testHeadings().MatchString(line) && !isGeneric(strings.ToLower(line))
+}
+
+// isBareAssertion reports whether a line says only that two values differ, as
+// "expected true to be false" and "expect(received).toBe(expected)" do.
+func isBareAssertion(line string) bool {
+	if !containsAny(strings.ToLower(line), []string{"assert", "expect"}) {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(matcher().ReplaceAllString(line, ""), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		word = strings.ToLower(word)
+		if !slices.Contains(assertionWords, word) && !slices.Contains(genericWords, word) {
+			return false
+		}
+	}
+	return true
 }
 
 // ends leaves out the middle of a long output, and the lines that the cuts go through.
@@ -145,7 +207,9 @@ func WithoutTerminalCodes(output string) string {
 func clean(line string) string {
 	line = strings.TrimFunc(WithoutTerminalCodes(line), func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	line = strings.TrimSuffix(line, "</tool_use_error>")
-	line = line[len(prefix().FindString(line)):]
+	if line != "" && strings.IndexByte("OS<E#ng", line[0]) >= 0 {
+		line = line[len(prefix().FindString(line)):]
+	}
 	if len(line) > maxLength {
 		// Half of a secret would no longer be recognised as one.
 		line = line[:max(0, strings.LastIndexByte(line[:maxLength], ' '))]
@@ -156,7 +220,7 @@ func clean(line string) string {
 func strengthOf(line string) strength {
 	lower := strings.ToLower(line)
 	complains := containsAny(lower, complaints)
-	if !complains && !containsAny(lower, marks) {
+	if !complains && !containsAny(lower, marks) && !hasPosition(line) {
 		return none
 	}
 	var s strength
@@ -168,10 +232,20 @@ func strengthOf(line string) strength {
 	case complains:
 		s = complaint
 	}
-	if s == none || aside().MatchString(line) || summary().MatchString(line) || isGeneric(lower) {
+	if s == none || aside().MatchString(line) || summary().MatchString(line) || isGeneric(lower) && !isBareAssertion(line) {
 		return none
 	}
+	if step().MatchString(line) && strings.Count(line, ": ") < 2 {
+		return stock
+	}
 	return s
+}
+
+// hasPosition reports whether a line's first word may be a place in a file, such as "a.go:3:".
+func hasPosition(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	_, rest, _ := strings.Cut(word, ":")
+	return rest != "" && rest[0] >= '0' && rest[0] <= '9'
 }
 
 func containsAny(s string, parts []string) bool {
