@@ -44,7 +44,8 @@ func each[A, B any](list []A, convert func(A) B) []B {
 
 func scopeFromWire(s *pb.Scope) Scope {
 	return Scope{
-		Cwd: s.GetCwd(), Root: s.GetRoot(), MainRoot: s.GetMainRoot(), CacheDir: s.GetCacheDir(),
+		Cwd: s.GetCwd(), Root: s.GetRoot(), MainRoot: s.GetMainRoot(), Project: cmp.Or(s.GetProject(), s.GetMainRoot()),
+		CacheDir: s.GetCacheDir(),
 		Settings: []byte(s.GetSettingsJson()), HostCommand: s.GetHostCommand(),
 		Client: s.GetClient(), HostVersion: s.GetHostVersion(),
 		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(), Off: s.GetOff(),

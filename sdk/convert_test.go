@@ -22,10 +22,10 @@ func TestEveryFieldOfAnAnswerReachesTheWire(t *testing.T) {
 	one := []string{"x"}
 	show := func(context.Context, Scope, string) (string, error) { return "", nil }
 	for _, m := range []proto.Message{
-		crumbToWire(Crumb{"k", "t", "l", true, 1, "s", one, "a", time.Unix(1, 0), new(0.5), "link", "e", "why"}),
+		crumbToWire(Crumb{"k", "g", "t", "l", true, 1, "s", one, "a", time.Unix(1, 0), new(0.5), "link", "e", "why"}),
 		aboutToWire(Probe{Name: "n", Description: "d", Version: "v", Modes: []Mode{Brief}, Env: one, Settings: one, OptIn: true, Show: show}),
-		layerToWire(Layer{true, "r", one, time.Second, Store{one, one, "how"}, true}),
-		healthToWire(Health{1, 1, "item", []Problem{{true, "s", "f"}}}),
+		layerToWire(Layer{true, "r", one, time.Second, Store{one, one, "how"}, true, "notice"}),
+		healthToWire(Health{1, 1, "item", "detail", []Problem{{true, "s", "f"}}}),
 	} {
 		fields := m.ProtoReflect().Descriptor().Fields()
 		for i := range fields.Len() {

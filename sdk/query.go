@@ -86,6 +86,9 @@ type Result struct {
 	Margin *float64
 	// Pages are for the briefing's map of the project. They count only in Brief mode.
 	Pages []Page
+	// Forgotten holds the keys of items whose text the user has removed since the last
+	// answer. The host drops them from its own logs.
+	Forgotten []string
 }
 
 // Page is a file that the briefing's map may name.

@@ -25,6 +25,10 @@ type Scope struct {
 	Root string
 	// MainRoot is the main checkout. It differs from Root in a linked worktree.
 	MainRoot string
+	// Project is the folder under which to file what is kept of this project. It is
+	// MainRoot, except in a repository at the home folder, which holds dotfiles: each
+	// folder below that is a project of its own.
+	Project string
 	// CacheDir is a private folder for rebuildable files. It may not exist yet,
 	// and is empty when the user has no cache folder.
 	CacheDir string

@@ -86,6 +86,7 @@ func (a *Answer) setLayer(layer *pb.Layer) {
 func (a *Answer) setResult(result *pb.QueryResponse, limit int) {
 	a.queried = true
 	a.Partial = result.GetPartial()
+	a.Forgotten = append(a.Forgotten, result.GetForgotten()...)
 	if margin := result.GetMargin(); result.Margin != nil && !math.IsNaN(margin) && !math.IsInf(margin, 0) {
 		a.Margin = &margin
 	}

@@ -51,6 +51,7 @@ func (s *Session) Query(ctx context.Context, r Request) []Answer {
 			request := s.toWire(r, branch, scope, a.about)
 			result, err := conn.Query(ctx, request)
 			if err == nil && s.Interactive && result.GetPartial() {
+				a.Forgotten = result.GetForgotten()
 				result, err = finishQuery(ctx, conn, request, a)
 			}
 			if err == nil {

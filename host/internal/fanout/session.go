@@ -75,6 +75,8 @@ type Answer struct {
 	Reason   string
 	// Health is set by Check.
 	Health Health
+	// Forgotten holds the keys of items whose text the user has removed.
+	Forgotten []string
 	// Elapsed is zero if the probe was not called.
 	Elapsed time.Duration
 
@@ -195,7 +197,7 @@ func (s *Session) scope(name string) *pb.Scope {
 	return &pb.Scope{
 		Cwd: valid(s.Project.Cwd), Root: valid(s.Project.Root), MainRoot: valid(s.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: s.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()), HostVersion: version.Number,
-		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off,
+		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off || s.Scratch != "", Project: valid(s.Project.Key()),
 	}
 }
 

@@ -147,6 +147,6 @@ func (v *visit) fingerprint(about *pb.About) string {
 	s := v.scope
 	return statefile.Digest(append([]string{
 		v.program.Identity, wire.EnvHash(about.GetEnv()), strconv.FormatBool(v.answer.Registered.Enabled != nil), strconv.FormatBool(s.GetIsolate()),
-		strconv.FormatBool(s.GetOff()), s.GetRoot(), s.GetMainRoot(), s.GetSettingsJson(), s.GetHostCommand(),
+		strconv.FormatBool(s.GetOff()), s.GetRoot(), s.GetMainRoot(), s.GetProject(), s.GetSettingsJson(), s.GetHostCommand(),
 	}, s.GetExcludeProjects()...)...)
 }

@@ -186,7 +186,11 @@ type Scope struct {
 	ExcludeProjects []string `protobuf:"bytes,10,rep,name=exclude_projects,json=excludeProjects,proto3" json:"exclude_projects,omitempty"`
 	// The user has turned brainspike off here, and asks by a command all the same. A
 	// probe that keeps records of its own must keep nothing new.
-	Off           bool `protobuf:"varint,11,opt,name=off,proto3" json:"off,omitempty"`
+	Off bool `protobuf:"varint,11,opt,name=off,proto3" json:"off,omitempty"`
+	// The folder under which to file what is kept of this project. It is main_root,
+	// except in a repository at the home folder, which holds dotfiles: each folder
+	// below that is a project of its own.
+	Project       string `protobuf:"bytes,12,opt,name=project,proto3" json:"project,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -296,6 +300,13 @@ func (x *Scope) GetOff() bool {
 		return x.Off
 	}
 	return false
+}
+
+func (x *Scope) GetProject() string {
+	if x != nil {
+		return x.Project
+	}
+	return ""
 }
 
 // About holds what is true of a probe in every scope.
@@ -1213,7 +1224,10 @@ type QueryResponse struct {
 	// what it knows of the conversation to those scores.
 	Margin *float64 `protobuf:"fixed64,4,opt,name=margin,proto3,oneof" json:"margin,omitempty"`
 	// For MODE_BRIEF: files for the briefing's map of the project.
-	Pages         []*Page `protobuf:"bytes,5,rep,name=pages,proto3" json:"pages,omitempty"`
+	Pages []*Page `protobuf:"bytes,5,rep,name=pages,proto3" json:"pages,omitempty"`
+	// Keys of items whose text the user has removed since the last answer. The host
+	// drops them from its own logs, with every key that adds a dot and more to one.
+	Forgotten     []string `protobuf:"bytes,6,rep,name=forgotten,proto3" json:"forgotten,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1279,6 +1293,13 @@ func (x *QueryResponse) GetMargin() float64 {
 func (x *QueryResponse) GetPages() []*Page {
 	if x != nil {
 		return x.Pages
+	}
+	return nil
+}
+
+func (x *QueryResponse) GetForgotten() []string {
+	if x != nil {
+		return x.Forgotten
 	}
 	return nil
 }
@@ -1723,7 +1744,7 @@ var File_brainspike_probe_v1_probe_proto protoreflect.FileDescriptor
 
 const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\n" +
-	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xc1\x02\n" +
+	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xdb\x02\n" +
 	"\x05Scope\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
 	"\x04root\x18\x02 \x01(\tR\x04root\x12\x1b\n" +
@@ -1736,7 +1757,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\aisolate\x18\t \x01(\bR\aisolate\x12)\n" +
 	"\x10exclude_projects\x18\n" +
 	" \x03(\tR\x0fexcludeProjects\x12\x10\n" +
-	"\x03off\x18\v \x01(\bR\x03off\"\x9e\x02\n" +
+	"\x03off\x18\v \x01(\bR\x03off\x12\x18\n" +
+	"\aproject\x18\f \x01(\tR\aproject\"\x9e\x02\n" +
 	"\x05About\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x18\n" +
@@ -1808,13 +1830,14 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x04path\x18\f \x01(\tR\x04path\x12\"\n" +
 	"\rbegan_unix_ms\x18\r \x01(\x03R\vbeganUnixMs\x12\x18\n" +
 	"\aopening\x18\x0e \x01(\bR\aopening\x12\x16\n" +
-	"\x06forked\x18\x0f \x01(\bR\x06forked\"\xcc\x01\n" +
+	"\x06forked\x18\x0f \x01(\bR\x06forked\"\xea\x01\n" +
 	"\rQueryResponse\x122\n" +
 	"\x06crumbs\x18\x01 \x03(\v2\x1a.brainspike.probe.v1.CrumbR\x06crumbs\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x18\n" +
 	"\apartial\x18\x03 \x01(\bR\apartial\x12\x1b\n" +
 	"\x06margin\x18\x04 \x01(\x01H\x00R\x06margin\x88\x01\x01\x12/\n" +
-	"\x05pages\x18\x05 \x03(\v2\x19.brainspike.probe.v1.PageR\x05pagesB\t\n" +
+	"\x05pages\x18\x05 \x03(\v2\x19.brainspike.probe.v1.PageR\x05pages\x12\x1c\n" +
+	"\tforgotten\x18\x06 \x03(\tR\tforgottenB\t\n" +
 	"\a_margin\"o\n" +
 	"\x04Page\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1a\n" +

@@ -1,5 +1,0 @@
-package stamp
-
-import "syscall"
-
-func ctime(st *syscall.Stat_t) syscall.Timespec { return st.Ctimespec }
