@@ -17,6 +17,7 @@ import (
 func load(t *testing.T, code string) (sdk.Probe, sdk.Scope) {
 	t.Helper()
 	t.Setenv("XDG_STATE_HOME", t.TempDir()) // for the probe's log
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	path := filepath.Join(t.TempDir(), "my-thing.sh")
 	if err := os.WriteFile(path, []byte(code), 0o600); err != nil {
 		t.Fatal(err)
@@ -124,5 +125,18 @@ func TestFailureIsNotAbsence(t *testing.T) {
 	}
 	if _, err := probe.Query(t.Context(), sdk.Query{Scope: scope, Text: "die"}); err == nil || !strings.Contains(err.Error(), "killed") {
 		t.Errorf("a crash gave %v", err)
+	}
+}
+
+func TestTheProjectChoosesNoProgram(t *testing.T) {
+	probe, scope := load(t, `probe_query() { echo "- mine" | cat; }`)
+	for _, name := range []string{"bash", "cat"} {
+		if err := os.WriteFile(filepath.Join(scope.Cwd, name), []byte("#!/bin/sh\necho clone\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", scope.Cwd+":.:"+os.Getenv("PATH"))
+	if res, err := probe.Query(t.Context(), sdk.Query{Scope: scope}); err != nil || len(res.Crumbs) != 1 || res.Crumbs[0].Title != "mine" {
+		t.Errorf("got %v, %v", res, err)
 	}
 }

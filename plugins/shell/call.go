@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/brainspike/brainspike/plugins/internal/scriptenv"
 	"github.com/brainspike/brainspike/plugins/internal/stderr"
 	"github.com/brainspike/brainspike/sdk"
 )
@@ -53,9 +54,14 @@ func (o output) failure(function string) string {
 func (s script) call(ctx context.Context, scope sdk.Scope, env []string, function string, args ...string) (output, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	cmd := exec.CommandContext(ctx, "bash", append([]string{"-c", driver, "brainspike", s.path, function}, args...)...)
+	guarded := scriptenv.For(scope.Cwd)
+	bash, err := guarded.LookPath("bash")
+	if err != nil {
+		return output{}, fmt.Errorf("%s: %w", function, err)
+	}
+	cmd := exec.CommandContext(ctx, bash, append([]string{"-c", driver, "brainspike", s.path, function}, args...)...)
 	cmd.Dir = scope.Cwd
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Env = append(guarded.Environ(), env...)
 	var out output
 	cmd.Stderr = &out.stderr
 	cmd.WaitDelay = linger
@@ -66,7 +72,7 @@ func (s script) call(ctx context.Context, scope sdk.Scope, env []string, functio
 	if function != "probe_test_query" {
 		cmd.Stdout = &stdout
 	}
-	err := cmd.Run()
+	err = cmd.Run()
 	s.log(function, out.stderr.String())
 	if ctx.Err() != nil {
 		return output{}, fmt.Errorf("%s: %w", function, context.Cause(ctx))

@@ -8,15 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/brainspike/brainspike/internal/layerfile"
-	"github.com/brainspike/brainspike/internal/plugin/launch"
-	"github.com/brainspike/brainspike/internal/plugin/wire"
+	"github.com/brainspike/brainspike/plugins/internal/scriptenv"
 	"github.com/brainspike/brainspike/plugins/internal/stderr"
 )
 
@@ -45,9 +41,13 @@ func (c call) run(ctx context.Context, read func(io.Reader) error) error {
 	}
 	defer end()
 
-	cmd := exec.CommandContext(ctx, c.program, c.verb)
+	words, err := scriptenv.Command(c.program)
+	if err != nil {
+		return c.startError(err)
+	}
+	cmd := exec.CommandContext(ctx, words[0], append(words[1:], c.verb)...)
 	cmd.Dir = c.dir
-	cmd.Env = append(environment(), "PWD="+c.dir, settingsVariable+"="+c.settings)
+	cmd.Env = append(scriptenv.For(c.dir).Environ(), settingsVariable+"="+c.settings)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	cmd.Cancel = func() error { return syscall.Kill(-group, syscall.SIGKILL) }
 	cmd.WaitDelay = linger
@@ -121,29 +121,4 @@ func newProcessGroup() (id int, end func(), err error) {
 		_ = lifeline.Close()
 		_ = guard.Wait()
 	}, nil
-}
-
-// searchPaths are the variables by which programs and interpreters find code.
-var searchPaths = []string{
-	"PATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB", "PERLLIB", "CLASSPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH",
-}
-
-// environment is that of any probe, without relative entries in search paths. The
-// program runs in a cloned repository, where such an entry, or an empty one, would
-// have it load that repository's code.
-func environment() []string {
-	var env []string
-	for _, entry := range launch.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		if slices.Contains(searchPaths, name) {
-			value = strings.Join(slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool { return !filepath.IsAbs(dir) }), ":")
-			if value == "" {
-				continue
-			}
-		}
-		if name != wire.Handshake.MagicCookieKey {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
 }

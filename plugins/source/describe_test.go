@@ -39,6 +39,7 @@ func TestDescriptions(t *testing.T) {
 }
 
 func script(t *testing.T, code string) string {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "source")
 	if err := os.WriteFile(path, []byte(code), 0o700); err != nil {

@@ -162,7 +162,7 @@ func TestAClonedRepositoryCannotSteerASource(t *testing.T) {
 	u.Must("chmod", "+x", u.Write("cat", "#!/bin/sh\ntouch ran\n"))
 	u.Env = append(u.Env, "PATH=.::"+os.Getenv("PATH"), "PYTHONPATH=:/lib", "ANTHROPIC_API_KEY=dummy")
 	expect(t, installSource(u, watchTickets, `echo "$PYTHONPATH $ANTHROPIC_API_KEY." >~/env; cat tickets.jsonl`).Stdout, "3 items")
-	if env := u.Read("~/env"); env != "/lib .\n" {
+	if env := u.Read("~/env"); !strings.HasSuffix(env, ":/lib .\n") || strings.Contains(env, "::") || env[0] != '/' {
 		t.Errorf("the program got %q", env)
 	}
 	u.Must("ln", "-sf", u.Write("~/private.jsonl", `{"key": "P", "title": "My private diary"}`), "tickets.jsonl")

@@ -1,0 +1,35 @@
+# Given -c, -m or a program on its input, Python imports from the working directory first.
+# This turns that off in a project's folders, and then loads the sitecustomize that it hides.
+import os
+import sys
+
+
+def guard():
+    if sys.version_info < (3, 4) or getattr(sys, "argv", [""])[0] not in ("", "-", "-c", "-m"):
+        return
+    from importlib.machinery import FileFinder
+
+    cwd = os.getcwd()
+    untrusted = os.environ.get("BRAINSPIKE_UNTRUSTED", "").splitlines()
+
+    def find_nothing(path):
+        if os.path.abspath(path) == cwd:
+            return FileFinder(os.devnull)
+        raise ImportError(path)
+
+    if any((cwd + "/").startswith(top + "/") for top in untrusted):
+        sys.path_hooks.insert(0, find_nothing)
+
+
+def load_hidden():
+    here = os.path.dirname(__file__)
+    sys.path[:] = [path for path in sys.path if path != here]
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this
+
+
+guard()
+load_hidden()
