@@ -1,8 +1,9 @@
-// Package speech tells what a person or an agent said from what a program wrote in their
-// name. The hook and the readers of transcripts share it.
+// Package speech tells what a person said from what a program wrote in their name. The hook
+// and the readers of transcripts share it.
 package speech
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -10,79 +11,131 @@ import (
 	"github.com/brainspike/brainspike/internal/history/errorline"
 )
 
-// machineTags enclose what a client or a hook writes in the user's name.
-var machineTags = []string{
-	// Claude Code
-	"system-reminder", "task-notification", "command-message", "command-name", "local-command-stdout", "local-command-stderr",
-	"local-command-caveat", "bash-input", "bash-stdout", "bash-stderr", "user-prompt-submit-hook", "ide_opened_file", "ide_selection",
-	"ide_diagnostics",
-	// Codex
-	"environment_context", "user_instructions", "turn_aborted", "user_shell_command", "subagent_notification", "hook_prompt", "skill",
-	// Gemini CLI and Qwen Code
-	"session_context", "hook_context", "state_snapshot", "qwen:user-prompt-submit-context",
-	// Copilot CLI
-	"system_reminder", "system_notification", "current_datetime",
+// Relay is a message from another agent or a program.
+type Relay struct{ Sender, Text string }
+
+// Own gives the user's own words in a message. It drops what clients, editors, wrappers and
+// hooks add, other agents' messages, and our blocks, pasted ones too. Of a slash command it
+// keeps the name and the arguments.
+func Own(message string) string {
+	own, _ := Split(message)
+	return own
 }
 
-// wrapperTags enclose someone's words.
-var wrapperTags = []string{"command-args", "teammate-message", "cross-session-message", "user-memory-input", "channel"}
-
-// notices are whole messages that a client writes.
-var notices = []string{"[Request interrupted by user]", "[Request interrupted by user for tool use]", "No response requested."}
-
-// Own drops the client's insertions and our blocks, pasted ones too.
-func Own(s string) string {
-	if strings.Contains(s, "</") {
-		for _, tag := range machineTags {
-			s = WithoutElements(s, tag)
-		}
-		for _, tag := range wrapperTags {
-			s = replaceElements(s, tag, unwrap)
+// Split gives what Own does, and the messages that others sent in the user's name.
+func Split(message string) (own string, relays []Relay) {
+	s := Plain(message)
+	if strings.HasPrefix(s, "<") {
+		if command, found := slashCommand(s); found {
+			return command, nil
 		}
 	}
-	s = strings.TrimSpace(withoutBlocks(errorline.WithoutTerminalCodes(s)))
-	if slices.Contains(notices, s) {
+	if isNotice(s) {
+		return "", nil
+	}
+	s = replaceElements(request(s), isMarked, func(e element) string {
+		text := strings.TrimSpace(e.content)
+		switch {
+		case e.name == "user-memory-input":
+			return text
+		case e.name == "skill" && e.attribute("location") != "":
+			return "/skill:" + e.attribute("name") // as it is typed in pi
+		// JSON is a signal between programs, such as that one is idle.
+		case isRelay(e) && text != "" && (text[0] != '{' || !json.Valid([]byte(text))):
+			relays = append(relays, Relay{cmp.Or(e.attribute("teammate_id", "from", "sender", "source", "name"), "another agent"), text})
+		}
+		return ""
+	})
+	s = withoutPostscripts(strings.TrimSpace(s))
+	// Claude Code puts its own advice around a message from another session.
+	if isNotice(s) || strings.HasPrefix(s, "Another Claude session sent a message") {
+		return "", relays
+	}
+	return s, relays
+}
+
+// Plain drops colours and our blocks, which is all that an agent's reply needs.
+func Plain(s string) string {
+	s = strings.TrimSpace(withoutBlocks(errorline.WithoutTerminalCodes(strings.TrimPrefix(s, "\uFEFF"))))
+	if s == "No response requested." || s == "Tool loaded." {
 		return ""
 	}
 	return s
 }
 
-// unwrap keeps a wrapped message, unless it is a signal between programs.
-func unwrap(content string) string {
-	if strings.HasPrefix(strings.TrimSpace(content), "{") && json.Valid([]byte(content)) {
-		return ""
+func isNotice(s string) bool {
+	if rest, found := strings.CutPrefix(s, "[Request interrupted by user"); found {
+		return rest == "]" || rest == " for tool use]"
 	}
-	return content
+	return slices.ContainsFunc(notices, func(start string) bool { return strings.HasPrefix(s, start) })
 }
 
-// WithoutElements drops each element that has this tag.
-func WithoutElements(s, tag string) string {
-	return replaceElements(s, tag, func(string) string { return "" })
+func isMarked(e element) bool {
+	return slices.Contains(machineTags, e.name) || isRelay(e) || e.first && (isPreamble(e.name) || e.name == "skill" || e.name == "user-memory-input")
 }
 
-// replaceElements replaces each element with this tag by a function of its content. A tag
-// that is never closed stays.
-func replaceElements(s, tag string, replace func(content string) string) string {
-	var kept strings.Builder
-	for {
-		before, rest, found := strings.Cut(s, "<"+tag)
-		if found && !strings.HasPrefix(rest, ">") && !strings.HasPrefix(rest, " ") {
-			kept.WriteString(before + "<" + tag) // a longer name
-			s = rest
-			continue
-		}
-		element, after, closed := strings.Cut(rest, "</"+tag+">")
-		if !closed {
-			return kept.String() + s
-		}
-		_, content, _ := strings.Cut(element, ">")
-		kept.WriteString(before + replace(content))
-		s = after
+// slashCommand gives a command as it was typed, or "" for one that only sets the client.
+// Any other text in such a message is the command's expansion.
+func slashCommand(s string) (command string, found bool) {
+	name, found := between(s, "command-name")
+	if !found {
+		return "", false
 	}
+	before, _, _ := strings.Cut(s, "<command-name>")
+	if strings.TrimSpace(replaceElements(before, isMarked, func(element) string { return "" })) != "" {
+		return "", false
+	}
+	name = "/" + strings.TrimPrefix(name, "/")
+	if slices.Contains(localCommands, name) {
+		return "", true
+	}
+	arguments, _ := between(s, "command-args")
+	return strings.TrimSpace(name + " " + arguments), true
+}
+
+// request cuts away the context that an editor puts around a prompt.
+func request(s string) string {
+	// Cursor marks the user's words, and all else is its own.
+	if strings.HasPrefix(s, "<") || strings.HasPrefix(s, "[Image]") {
+		if query, found := between(s, "user_query"); found && strings.HasSuffix(s, "</user_query>") {
+			return query
+		}
+	}
+	// Codex starts with a heading such as "# Context from my IDE setup:".
+	at := strings.LastIndex(s, "## My request")
+	if at < 0 || at > 0 && s[at-1] != '\n' {
+		return s
+	}
+	label, rest, _ := strings.Cut(s[at+len("## My request"):], ":")
+	heading, _, _ := strings.Cut(s, "\n")
+	hasPreamble := strings.HasPrefix(heading, "#") && strings.HasSuffix(strings.TrimSpace(heading), ":")
+	if label == " for Codex" || label == "" && hasPreamble {
+		return rest
+	}
+	return s
+}
+
+// withoutPostscripts drops the elements that a program put on lines of their own at the end.
+func withoutPostscripts(s string) string {
+	for strings.HasSuffix(s, ">") {
+		closing := strings.LastIndex(s, "</")
+		if closing < 0 || !isPostscript(s[closing+2:len(s)-1]) {
+			break
+		}
+		opening := strings.LastIndex(s, "\n<"+s[closing+2:len(s)-1])
+		if opening < 0 {
+			break
+		}
+		s = strings.TrimSpace(s[:opening])
+	}
+	return s
 }
 
 // withoutBlocks removes brainspike's own blocks of crumbs.
 func withoutBlocks(s string) string {
+	if !strings.Contains(s, "=== brainspike") {
+		return s
+	}
 	var kept strings.Builder
 	for {
 		before, rest, _ := strings.Cut(s, "=== brainspike")

@@ -221,7 +221,7 @@ func TestWhoseWordsTheyAre(t *testing.T) {
 			`{"type":"user","message":{"content":"<teammate-message teammate_id=\"tester\">{\"type\":\"idle\"}</teammate-message>"}}`,
 			`{"type":"user","message":{"content":"<command-name>/plan</command-name><command-args>arguments</command-args>"}}`,
 			`{"type":"user","message":{"content":"why <skills> and <b>this</b>"}}`,
-		}, []string{"user: typed", "user: with an image", "user: relayed", "user: arguments", "user: why <skills> and <b>this</b>"}},
+		}, []string{"user: typed", "user: with an image", "user: /plan arguments", "user: why <skills> and <b>this</b>"}},
 		{".codex/sessions/2025/09/01/rollout-s.jsonl", []string{
 			codexHead,
 			`{"type":"response_item","payload":{"type":"message","role":"user","content":[{"text":"# AGENTS.md instructions for /src/shop"},{"text":"<new_context>x</new_context>"}]}}`,
