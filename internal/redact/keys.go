@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 // privateKeys finds PEM and PGP private keys, with their first and last lines.
-func privateKeys(s string) (found []span) {
+func privateKeys(s string) (found []Span) {
 	const begin, end, dashes = "-----BEGIN ", "-----END ", "-----"
 	const maxKind = 40
 	lastEnd := -1
@@ -29,7 +29,7 @@ func privateKeys(s string) (found []span) {
 		} else {
 			at = keyLinesEnd(s, at)
 		}
-		found = append(found, span{start, at})
+		found = append(found, Span{start, at})
 	}
 }
 

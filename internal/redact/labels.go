@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // label is the kind of secret that a name announces.
@@ -20,8 +21,11 @@ const (
 
 var (
 	// These may end a longer word, as in PGPASSWORD.
-	passwordEndings = []string{"password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "sshpass"}
-	keyEndings      = []string{"secret", "token", "apikey", "secretkey", "accesskey", "privatekey"}
+	passwordEndings = []string{
+		"password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "sshpass",
+		"storepass", "keypass", "requirepass", "masterauth", "rootpw", "bindpw", "passin", "passout",
+	}
+	keyEndings = []string{"secret", "token", "apikey", "secretkey", "accesskey", "privatekey"}
 	// These must be the whole last word of a name.
 	passwordWords = []string{"pwd", "pw", "psk", "senha"}
 	keyWords      = []string{"bearer", "authorization", "credential", "credentials", "creds"}
@@ -41,7 +45,7 @@ var foreignLabels = []struct {
 }
 
 // labelledValues finds the values that follow the name of a secret, in code or in prose.
-func labelledValues(s string) (found []span) {
+func labelledValues(s string) (found []Span) {
 	previous := ""
 	for i := 0; i < len(s); {
 		end := skip(s, i, isTokenByte)
@@ -52,9 +56,14 @@ func labelledValues(s string) (found []span) {
 		name := s[i:end]
 		i = end
 		if kind := labelOf(previous, name); kind != noLabel {
-			if value, ok := valueAfter(s, end, mention{label: kind, name: name, previous: previous}); ok {
+			m := mention{label: kind, name: name, previous: previous}
+			value, ok := pairedValue(s, Span{end - len(name), end}, m)
+			if !ok {
+				value, ok = valueAfter(s, end, m)
+			}
+			if ok {
 				found = append(found, value)
-				i = value.end
+				i = value.End
 			}
 		}
 		previous = name
@@ -68,7 +77,7 @@ func labelledValues(s string) (found []span) {
 			at += next + len(foreign.name)
 			if value, ok := valueAfter(s, at, mention{label: foreign.label}); ok {
 				found = append(found, value)
-				at = value.end
+				at = value.End
 			}
 		}
 	}
@@ -77,7 +86,10 @@ func labelledValues(s string) (found []span) {
 
 // labelOf judges a name by its last word, and "key" also by the word before it.
 func labelOf(previous, name string) label {
-	name = strings.TrimRight(name, "0123456789_")
+	name = name[:skipBack(name, len(name), func(c byte) bool { return isDigit(c) || c == '_' })]
+	if !mayBeLabel(name) {
+		return noLabel
+	}
 	head, last := cutLastWord(name)
 	if listed(qualifiers, last) {
 		name = head
@@ -100,6 +112,21 @@ func labelOf(previous, name string) label {
 		return vagueLabel
 	}
 	return noLabel
+}
+
+// labelEnds has, for each letter, a bit for each letter that may follow it at the end of a label.
+var labelEnds = sync.OnceValue(func() (ends [32]uint32) {
+	for _, name := range slices.Concat(passwordEndings, keyEndings, passwordWords, keyWords, vagueWords, qualifiers) {
+		ends[name[len(name)-2]%32] |= 1 << (name[len(name)-1] % 32)
+	}
+	return ends
+})
+
+// mayBeLabel spares most words the search of the lists. The remainder by 32 is the
+// same for both cases of a letter.
+func mayBeLabel(name string) bool {
+	n := len(name)
+	return n >= 2 && labelEnds()[name[n-2]%32]&(1<<(name[n-1]%32)) != 0
 }
 
 // qualifiers may follow a secret's name, as in SECRET_KEY_BASE or DB_PASSWORD_PROD.
@@ -152,11 +179,11 @@ var (
 )
 
 // valueAfter looks for a secret after the label that ends at s[at].
-func valueAfter(s string, at int, m mention) (span, bool) {
+func valueAfter(s string, at int, m mention) (Span, bool) {
 	// Room for "password for the staging database is now X".
 	const maxWords = 8
 	skipping := false
-	isOption := strings.HasPrefix(m.name, "--") && strings.HasPrefix(s[at:], " ")
+	isOption := strings.HasPrefix(m.name, "-") && len(m.name) > len("-pw") && strings.HasPrefix(s[at:], " ")
 	for range maxWords {
 		start, joint := readJoint(s, at)
 		if joint == bySpace && isOption {
@@ -166,17 +193,17 @@ func valueAfter(s string, at int, m mention) (span, bool) {
 			return valueBelow(s, start, m)
 		}
 		if start == at && m.name != "" {
-			return span{}, false
+			return Span{}, false
 		}
 		m.joint = max(m.joint, joint)
 		value, quoted := readValue(s, start, joint)
-		word := s[value.start:value.end]
+		word := s[value.Start:value.End]
 		m.quoted = quoted
-		m.last = endsLine(s, value.end)
-		m.endsClause = m.last || startsNextClause(s[value.end:])
+		m.last = endsLine(s, value.End)
+		m.endsClause = m.last || startsNextClause(s[value.End:])
 		switch {
 		case word == "":
-			return span{}, false
+			return Span{}, false
 		case !quoted && listed(verbs, word) && m.joint <= byVerb:
 			m.joint = byVerb
 			m.infinitive = listed([]string{"to", "as"}, word)
@@ -190,20 +217,20 @@ func valueAfter(s string, at int, m mention) (span, bool) {
 		default:
 			return value, m.isSecret(word)
 		}
-		at = value.end
+		at = value.End
 	}
-	return span{}, false
+	return Span{}, false
 }
 
 // valueBelow is for a label that ends its line at s[at]. People paste the secret below
 // it, often in a code block. Only a word that is alone on its line and looks like a
 // secret counts, since the label may as well be a heading or the key of a table.
-func valueBelow(s string, at int, m mention) (span, bool) {
+func valueBelow(s string, at int, m mention) (Span, bool) {
 	const maxGap = 40
 	start := skip(s[:min(len(s), at+maxGap)], at, func(c byte) bool { return isSpace(c) || c == '`' })
 	value, _ := readValue(s, start, byVerb)
-	word := s[value.start:value.end]
-	alone := endsLine(s, skip(s, value.end, func(c byte) bool { return isOneOf(c, "`\"'") }))
+	word := s[value.Start:value.End]
+	alone := endsLine(s, skip(s, value.End, func(c byte) bool { return isOneOf(c, "`\"'") }))
 	m.joint = byVerb
 	return value, alone && (isPasswordLike(word) || isHexID(word)) && m.isSecret(word)
 }
@@ -249,7 +276,7 @@ func readJoint(s string, at int) (int, joint) {
 }
 
 // readValue reads a quoted text, or else up to the next space.
-func readValue(s string, start int, j joint) (value span, quoted bool) {
+func readValue(s string, start int, j joint) (value Span, quoted bool) {
 	// A longer value is random text, which is found by its shape.
 	const maxValue = 512
 	s = s[:min(len(s), start+maxValue)]
@@ -260,19 +287,19 @@ func readValue(s string, start int, j joint) (value span, quoted bool) {
 		}
 		start += len(quotes[0])
 		if inner, _, closes := strings.Cut(rest, quotes[1]); closes && !strings.Contains(inner, "\n") {
-			return span{start, start + len(inner)}, true
+			return Span{start, start + len(inner)}, true
 		}
 		break
 	}
 	if strings.HasPrefix(s[start:], Marker) {
-		return span{start, start + len(Marker)}, false
+		return Span{start, start + len(Marker)}, false
 	}
 	end := start
 	for end < len(s) && !endsValue(s, end, j) {
 		end++
 	}
 	end = start + len(strings.TrimRight(s[start:end], ".,;:?)]}\"'`"))
-	return span{start, end}, false
+	return Span{start, end}, false
 }
 
 func endsValue(s string, i int, j joint) bool {

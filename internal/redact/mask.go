@@ -20,27 +20,37 @@ const Marker = "[redacted]"
 // versions and identifiers stay, unless the text labels them as a secret.
 //
 // Mask a text before cutting it, since half a secret may not be recognised.
-func Mask(text string) string {
-	secrets := slices.Concat(privateKeys(text), urlSecrets(text), tokens(text), labelledValues(text), commandPasswords(text))
+func Mask(text string) string { return Replace(text, Find(text)) }
+
+// Find gives the places that [Mask] replaces. They may overlap.
+func Find(text string) []Span {
+	return slices.Concat(privateKeys(text), urlSecrets(text), tokens(text), labelledValues(text), commandPasswords(text))
+}
+
+// Replace puts [Marker] in each of the places, which it sorts.
+func Replace(text string, secrets []Span) string {
 	if len(secrets) == 0 {
 		return text
 	}
-	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(secrets, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	var b strings.Builder
 	done := 0
 	for i, secret := range secrets {
-		if i == 0 || secret.start > done {
-			b.WriteString(text[done:secret.start])
+		if i == 0 || secret.Start > done {
+			b.WriteString(text[done:secret.Start])
 			b.WriteString(Marker)
 		}
-		done = max(done, secret.end)
+		done = max(done, secret.End)
 	}
 	b.WriteString(text[done:])
 	return b.String()
 }
 
-// span is the place of a secret, as in text[start:end].
-type span struct{ start, end int }
+// Span is the place of a secret, as in text[Start:End].
+type Span struct{ Start, End int }
+
+// In gives the part of text at this place.
+func (s Span) In(text string) string { return text[s.Start:s.End] }
 
 // skip returns the index of the first byte from s[i] on that is not a member.
 func skip(s string, i int, member func(byte) bool) int {

@@ -10,9 +10,9 @@ import (
 )
 
 // Sendable returns the terms of a prompt that may go to another machine: all but those
-// that it holds only inside a secret, an address or an id.
+// that it holds only inside a secret, an address, an id, or a word that looks like a password.
 func Sendable(prompt string, terms []text.Term) []text.Term {
-	prose := Prose(prompt)
+	prose := Prose(Replace(prompt, slices.Concat(Find(prompt), Guess(prompt), bareAnswer(prompt))))
 	return slices.DeleteFunc(slices.Clone(terms), func(t text.Term) bool {
 		return strings.Contains(prompt, t.Text) && !strings.Contains(prose, t.Text)
 	})

@@ -30,7 +30,7 @@ var likelyPrefixes = []string{
 }
 
 // tokens finds the secrets that show by their own shape: a known prefix, or random text.
-func tokens(s string) (found []span) {
+func tokens(s string) (found []Span) {
 	url := 0 // the end of the last URL
 	for i := 0; i < len(s); {
 		if !isBase64Byte(s[i]) {
@@ -47,7 +47,7 @@ func tokens(s string) (found []span) {
 		}
 		if ok {
 			end = tokenEnd(s, start, i < url)
-			found = append(found, span{start, end})
+			found = append(found, Span{start, end})
 		}
 		i = end
 	}

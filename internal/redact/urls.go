@@ -1,10 +1,13 @@
 package redact
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // urlSecrets finds the logins, signatures and tokens in URLs of any scheme. A random
 // name elsewhere in a URL stays, since it is usually the id of a page.
-func urlSecrets(s string) (found []span) {
+func urlSecrets(s string) (found []Span) {
 	for at := 0; ; {
 		next := strings.Index(s[at:], "://")
 		if next < 0 {
@@ -14,8 +17,8 @@ func urlSecrets(s string) (found []span) {
 		at = urlEnd(s, start)
 		url := s[start:at]
 		for _, secret := range secretsOfURL(url) {
-			if value := url[secret.start:secret.end]; !isPlaceholder(value) {
-				found = append(found, span{start + secret.start, start + secret.end})
+			if value := url[secret.Start:secret.End]; !isPlaceholder(value) {
+				found = append(found, Span{start + secret.Start, start + secret.End})
 			}
 		}
 	}
@@ -30,12 +33,13 @@ func urlEnd(s string, i int) int {
 }
 
 // secretsOfURL takes a URL without its scheme.
-func secretsOfURL(url string) (found []span) {
+func secretsOfURL(url string) (found []Span) {
 	if login, ok := loginOf(url); ok {
 		found = append(found, login)
 	}
 	isValueByte := func(c byte) bool { return c < 0x7f && !isOneOf(c, "&#;')],") }
 	pathHoldsSecret := false
+	previous := ""
 	for i := 0; i < len(url); {
 		end := skip(url, i, isTokenByte)
 		name := url[i:end]
@@ -46,14 +50,15 @@ func secretsOfURL(url string) (found []span) {
 			start := end + 1
 			valueEnd := skip(url, start, isValueByte)
 			if isSecretParameter(name, url[start:valueEnd]) {
-				found = append(found, span{start, valueEnd})
+				found = append(found, Span{start, valueEnd})
 			}
 			end = valueEnd
 		case listed(secretPathWords, name), strings.HasPrefix(name, "bot") && strings.HasPrefix(url[end:], ":"):
 			pathHoldsSecret = true
-		case pathHoldsSecret && len(name) >= minOpaque && (isOpaque(name) || isHexID(name)):
-			found = append(found, span{i, end})
+		case (pathHoldsSecret || isAPIVersion(previous) && !isUUID(name)) && isKeyLike(name) && !startsWithExtension(url[end:]):
+			found = append(found, Span{i, end})
 		}
+		previous = cmp.Or(name, previous)
 		i = end
 	}
 	return found
@@ -62,10 +67,15 @@ func secretsOfURL(url string) (found []span) {
 // secretPathWords come before a token in a URL's host or path, as in hooks.slack.com.
 var secretPathWords = []string{
 	"hooks", "hook", "webhook", "webhooks", "webhookb2", "token", "key", "reset", "reset-password", "password-reset", "invite", "verify", "magic-link",
+	"rpc", "quiknode", "mainnet", "apikey", "api-key", "secret",
 }
 
+// isAPIVersion is true of the v2 in /v2/KEY. The id of a record would follow the name of
+// its collection instead.
+func isAPIVersion(s string) bool { return len(s) == 2 && s[0] == 'v' && isDigit(s[1]) }
+
 // loginOf finds the password before a URL's host, or a token in place of the user.
-func loginOf(url string) (span, bool) {
+func loginOf(url string) (Span, bool) {
 	authority := url[:skip(url, 0, func(c byte) bool { return !isOneOf(c, "/?#") })]
 	at := strings.LastIndexByte(authority, '@')
 	colon := strings.IndexByte(authority, ':')
@@ -75,13 +85,13 @@ func loginOf(url string) (span, bool) {
 	}
 	switch {
 	case at < 0:
-		return span{}, false
+		return Span{}, false
 	case colon < 0 || colon > at:
-		return span{0, at}, isKeyLike(url[:at])
+		return Span{0, at}, isKeyLike(url[:at])
 	case isKeyLike(url[:colon]):
-		return span{0, at}, true
+		return Span{0, at}, true
 	}
-	return span{colon + 1, at}, true
+	return Span{colon + 1, at}, true
 }
 
 func startsWithPort(s string) bool {
@@ -92,7 +102,7 @@ func startsWithPort(s string) bool {
 // isSecretParameter knows the names that mean a secret only in a URL's query. Others,
 // such as access_token, are labels anywhere.
 func isSecretParameter(name, value string) bool {
-	if listed([]string{"key", "code", "session", "sid", "ticket"}, name) {
+	if listed([]string{"key", "code", "session", "sid", "ticket", "appid"}, name) {
 		return len(value) >= minOpaque // short ones name things: ?key=PROJ-7, ?code=404
 	}
 	return listed([]string{"sig", "hmac", "auth", "jwt", "pass", "pwd"}, name) ||

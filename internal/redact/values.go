@@ -24,8 +24,9 @@ func (m mention) isSecret(value string) bool {
 	case m.label == keyLabel && all(value, isDigit):
 		return m.joint >= byVerb && len(value) >= 8 // a shorter one counts tokens
 	case m.joint == bySyntax:
-		isNextOption := strings.HasPrefix(value, "--")
-		return m.quoted || !isCode(value) && !isNextOption
+		// OpenSSL's -passin takes env:NAME, file:PATH or stdin, and pass:PASSWORD.
+		isSource := strings.HasPrefix(value, "env:") || strings.HasPrefix(value, "file:") || value == "stdin"
+		return !isSource && (m.quoted || !isCode(value) && !isOption(value))
 	case m.quoted && m.joint >= byVerb && !m.distant:
 		return !isCode(value) && (m.label == passwordLabel || !strings.Contains(value, " "))
 	case isCode(value) || strings.Contains(value, " "):
@@ -142,6 +143,11 @@ func isPlaceholder(s string) bool {
 	if s == "" || strings.HasPrefix(s, Marker[:len(Marker)-1]) || listed(emptyValues, s) || strings.Trim(s, "xX*.…•_-=|") == "" {
 		return true
 	}
+	isPattern := strings.HasPrefix(strings.TrimLeft(s, `\(.`), "*") && strings.Contains(s, ".*")
+	isField := s[0] == '{' && strings.HasSuffix(s, "}") && strings.ContainsAny(s, "[(.!") && isOrdinary(s[:skip(s, 1, isLetter)])
+	if isPattern || isField || strings.HasPrefix(s, `\$`) && isPlaceholder(s[1:]) {
+		return true
+	}
 	if strings.HasSuffix(s, "****") || strings.HasSuffix(s, "...") && len(s) <= len("sk-ant-...") {
 		return true
 	}
@@ -166,6 +172,9 @@ var emptyValues = []string{
 // isLocation is true of a path or URL, which says where the secret is.
 func isLocation(s string) bool {
 	if strings.HasPrefix(s, "~/") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") || strings.Contains(s, "://") {
+		return true
+	}
+	if slices.ContainsFunc(topFolders, func(top string) bool { return strings.HasPrefix(s, top) }) {
 		return true
 	}
 	isPath := strings.Contains(s, "/") && all(s, func(c byte) bool { return isTokenByte(c) || isOneOf(c, "/.:@") })

@@ -15,6 +15,7 @@ import (
 	"github.com/zricethezav/gitleaks/v8/detect"
 	"github.com/zricethezav/gitleaks/v8/report"
 
+	"github.com/brainspike/brainspike/internal/credential"
 	"github.com/brainspike/brainspike/repo/internal/config"
 )
 
@@ -46,13 +47,14 @@ var load = sync.OnceValues(func() (*detectors, error) {
 		}
 		all.Config.Allowlists = append(all.Config.Allowlists, values)
 	}
-	all.Config.Rules[urlRule.id] = rules.Rule{RuleID: urlRule.id, Regex: urlRule.regex()}
+	all.Config.Rules[urlRule] = rules.Rule{RuleID: urlRule, Regex: credential.URLRegex()}
 	d.all = strict(all)
 	return d, nil
 })
 
-// genericRule is the rule by which gitleaks guesses from a name.
-const genericRule = "generic-api-key"
+// urlRule has "generic" in its id because gitleaks drops a match of its generic rule in
+// favour of any rule without that word, and a match of this one may yet be rejected.
+const urlRule = "generic:url-password"
 
 func strict(d *detect.Detector) *detect.Detector {
 	d.IgnoreGitleaksAllow = true // or a change could exempt itself with a comment
@@ -76,7 +78,7 @@ func (d *detectors) pick(file string) (detector *detect.Detector, noisy bool) {
 	d.once.Do(func() {
 		exact := d.all.Config
 		exact.Rules = maps.Clone(exact.Rules)
-		delete(exact.Rules, genericRule)
+		delete(exact.Rules, credential.GenericRule)
 		d.exact = strict(detect.NewDetector(exact))
 	})
 	return d.exact, true
@@ -124,18 +126,35 @@ func match(ctx context.Context, c chunk, patterns []config.Pattern) (findings []
 	return findings, nil
 }
 
+// findCredentials runs our own rules on a chunk.
+func findCredentials(c chunk, noisy bool) (found []report.Finding) {
+	line, counted := c.line, 0 // the text up to counted is in line
+	for _, m := range credential.Find(c.file, c.text, !noisy) {
+		if m.Start < counted { // the next rule's matches begin
+			line, counted = c.line, 0
+		}
+		line += strings.Count(c.text[counted:m.Start], "\n")
+		counted = m.Start
+		if !published(m.Secret) {
+			found = append(found, report.Finding{RuleID: m.Rule, Secret: m.Secret, StartLine: line, EndLine: line})
+		}
+	}
+	return found
+}
+
 // secrets joins the detector's matches and our own. It drops those that are harmless,
 // and those of ours that repeat another.
 func secrets(matches, credentials []report.Finding) (kept []report.Finding) {
 	var urls []report.Finding
 	onLine := map[int][]report.Finding{}
 	for _, m := range matches {
+		judged := credential.Match{Rule: m.RuleID, Text: m.Match, Secret: m.Secret}
 		switch {
-		case published(m.Secret) || isIdentifier(m):
-		case m.RuleID != urlRule.id:
+		case published(m.Secret) || credential.IsIdentifier(judged):
+		case m.RuleID != urlRule:
 			kept = append(kept, m)
 			onLine[m.EndLine] = append(onLine[m.EndLine], m)
-		case urlRule.isSecret(m):
+		case credential.IsURLPassword(judged):
 			m.RuleID = strings.TrimPrefix(m.RuleID, "generic:")
 			urls = append(urls, m)
 		}

@@ -1,37 +1,43 @@
-package scan
+// Package credential finds credentials in code and configuration, for the push gate and
+// for the archive of conversations. It links part of gitleaks, so the hook must not
+// import it. A regex is compiled when a text first needs it.
+package credential
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/zricethezav/gitleaks/v8/report"
 )
 
-// findCredentials runs credentialRules on a chunk. Gitleaks would give a regex the
-// whole chunk for one keyword in it, which made a scan up to half again as slow.
-func findCredentials(c chunk, noisy bool) (found []report.Finding) {
-	lowerText := lowerASCII(c.text)
-	lowerFile := lowerASCII(c.file)
-	for _, rule := range credentialRules {
-		if noisy && rule.id == assignmentRule {
+// Match is one credential.
+type Match struct {
+	Rule, File string
+	// Text is all that the rule matched, and Secret is the value in it.
+	Text, Secret string
+	// Start is the offset of Secret in the text that was searched.
+	Start int
+}
+
+// Find gives the credentials that show by where they stand, rule by rule. Unless guess
+// is set, it leaves out the rule that goes by a variable's name alone.
+//
+// Gitleaks would give a regex the whole text for one keyword in it, which made a scan up
+// to half again as slow.
+func Find(file, text string, guess bool) (found []Match) {
+	lowerText := lowerASCII(text)
+	lowerFile := lowerASCII(file)
+	for _, rule := range rules {
+		if !guess && rule.id == assignmentRule {
 			continue
 		}
-		line := c.line
-		counted := 0 // the text up to here is in line
 		for _, s := range rule.spans(lowerFile, lowerText) {
-			text := c.text[s.start:s.end]
-			for _, at := range rule.regex().FindAllStringSubmatchIndex(text, -1) {
+			part := text[s.start:s.end]
+			for _, at := range rule.regex().FindAllStringSubmatchIndex(part, -1) {
 				value := firstGroup(at)
-				m := report.Finding{RuleID: rule.id, File: c.file, Match: text[at[0]:at[1]], Secret: text[value.start:value.end]}
-				if published(m.Secret) || !rule.isSecret(m) {
-					continue
+				m := Match{rule.id, file, part[at[0]:at[1]], part[value.start:value.end], s.start + value.start}
+				if rule.isSecret(m) {
+					found = append(found, m)
 				}
-				line += strings.Count(c.text[counted:s.start+value.start], "\n")
-				counted = s.start + value.start
-				m.StartLine = line
-				m.EndLine = line
-				found = append(found, m)
 			}
 		}
 	}
@@ -41,12 +47,14 @@ func findCredentials(c chunk, noisy bool) (found []report.Finding) {
 // span is a part of a text, in bytes.
 type span struct{ start, end int }
 
+// firstGroup gives the first group that took part in a match, or else the whole match.
 func firstGroup(match []int) span {
-	i := 2
-	for match[i] < 0 {
-		i += 2
+	for i := 2; i < len(match); i += 2 {
+		if match[i] < match[i+1] {
+			return span{match[i], match[i+1]}
+		}
 	}
-	return span{match[i], match[i+1]}
+	return span{match[0], match[1]}
 }
 
 // A minified file is one line, of which a rule reads only this many bytes around a keyword.
@@ -56,7 +64,7 @@ const (
 )
 
 // spans returns the lines that a rule reads, in order and apart.
-func (r credentialRule) spans(file, text string) (merged []span) {
+func (r rule) spans(file, text string) (merged []span) {
 	if slices.ContainsFunc(r.files, func(part string) bool { return strings.Contains(file, part) }) {
 		return []span{{0, len(text)}}
 	}
@@ -109,7 +117,7 @@ func lineEnd(text string, at, n int) int {
 func lowerASCII(text string) string {
 	lower := []byte(text)
 	for i, c := range lower {
-		if upper(c) {
+		if 'A' <= c && c <= 'Z' {
 			lower[i] = c + 'a' - 'A'
 		}
 	}

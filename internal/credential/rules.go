@@ -1,4 +1,4 @@
-package scan
+package credential
 
 import (
 	"encoding/base64"
@@ -7,12 +7,10 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/zricethezav/gitleaks/v8/report"
 )
 
-// credentialRule finds a credential that has no form of its own by where it stands.
-type credentialRule struct {
+// rule finds a credential that has no form of its own by where it stands.
+type rule struct {
 	id string
 	// keywords, in lower case, pick the lines that the regex reads. before and after
 	// count the lines around each that a match may also need.
@@ -23,7 +21,7 @@ type credentialRule struct {
 	// regex has the value in the first group that matches.
 	regex func() *regexp.Regexp
 	// isSecret tells a credential from a placeholder or a test value.
-	isSecret func(m report.Finding) bool
+	isSecret func(m Match) bool
 }
 
 const assignmentRule = "password-assignment"
@@ -44,22 +42,21 @@ const (
 	urlLogin = `[^:/` + notInURL + `]*:([^@` + notInURL + `]+(?:@[^@/,` + notInURL + `]+)*)@[\w.\[${%<-][^@/\\,;)` + notInURL + `]*`
 )
 
-// lazyRegex spares a push the time to compile the rules that its text never needs.
+// lazyRegex spares a program the time to compile the rules that its text never needs.
 func lazyRegex(source string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
-// urlRule runs inside gitleaks, and so also sees a URL under base64. Gitleaks drops a
-// match of its generic rule in favour of any rule without that word in its id, and
-// ours may yet be rejected.
-var urlRule = credentialRule{id: "generic:url-password", regex: lazyRegex(`://` + urlLogin), isSecret: isURLPassword}
+// URLRegex matches a URL with a login, of which [IsURLPassword] is the judge. [Find] leaves
+// it out, so that the push gate can run it inside gitleaks, which also looks under base64.
+var URLRegex = lazyRegex(`://` + urlLogin)
 
-var credentialRules = []credentialRule{
+var rules = []rule{
 	{
 		id:       "url-password", // as PHP writes it in JSON
 		keywords: []string{`:\/\/`},
 		regex:    lazyRegex(`:\\/\\/` + urlLogin),
-		isSecret: isURLPassword,
+		isSecret: IsURLPassword,
 	},
 	{
 		id:       "dsn-password", // as Go's MySQL driver writes it
@@ -83,7 +80,7 @@ var credentialRules = []credentialRule{
 		id:       "netrc-password",
 		files:    []string{"netrc", ".authinfo", "msmtprc"},
 		regex:    lazyRegex(`\bpassword[ \t]+"?([^\s"]+)`),
-		isSecret: func(m report.Finding) bool { return chosen(m.Secret) },
+		isSecret: func(m Match) bool { return chosen(m.Secret) },
 	},
 	{
 		id:       "netrc-password",
@@ -156,37 +153,38 @@ var credentialRules = []credentialRule{
 	},
 }
 
-func isRandom(m report.Finding) bool { return generated(m.Secret) }
+func isRandom(m Match) bool { return generated(m.Secret) }
 
-func isDSNPassword(m report.Finding) bool {
-	_, host, _ := strings.Cut(m.Match, m.Secret+"@tcp(")
+func isDSNPassword(m Match) bool {
+	_, host, _ := strings.Cut(m.Text, m.Secret+"@tcp(")
 	return isPasswordFor(host, m.Secret)
 }
 
-func isPgpassPassword(m report.Finding) bool {
-	host, _, _ := strings.Cut(m.Match, ":")
+func isPgpassPassword(m Match) bool {
+	host, _, _ := strings.Cut(m.Text, ":")
 	return isPasswordFor(host, m.Secret)
 }
 
-func isXMLPassword(m report.Finding) bool {
+func isXMLPassword(m Match) bool {
 	return generated(m.Secret) || strings.HasSuffix(m.File, "settings.xml") && chosen(m.Secret)
 }
 
 // portAndPath is what stands in a password's place in https://host:8080/users/@me.
-var portAndPath = regexp.MustCompile(`^(?:\d*|\$?\{[^}]*\}|\$\w+|%[sdv]|port)[/?#,]|://`)
+var portAndPath = lazyRegex(`^(?:\d*|\$?\{[^}]*\}|\$\w+|%[sdv]|port)[/?#,]|://`)
 
-func isURLPassword(m report.Finding) bool {
-	host := m.Match[strings.LastIndexByte(m.Match, '@')+1:]
+// IsURLPassword tells a real password in a match of [URLRegex] from an example.
+func IsURLPassword(m Match) bool {
+	host := m.Text[strings.LastIndexByte(m.Text, '@')+1:]
 	password := m.Secret
 	if decoded, err := url.PathUnescape(password); err == nil {
 		password = decoded
 	}
-	return !portAndPath.MatchString(m.Secret) && isPasswordFor(host, password)
+	return !portAndPath().MatchString(m.Secret) && isPasswordFor(host, password)
 }
 
 // madeUpHost matches a name that is reserved for examples, a template, or one word,
 // as the services of a Compose file are.
-var madeUpHost = regexp.MustCompile(`(?i)^[^.]*$|[$<{%]|example|host\b|your|\.(?:test|invalid|local)$`)
+var madeUpHost = lazyRegex(`(?i)^[^.]*$|[$<{%]|example|host\b|your|\.(?:test|invalid|local)$`)
 
 // isPasswordFor asks more of a password the less real its host looks.
 func isPasswordFor(hostAndPort, password string) bool {
@@ -196,7 +194,7 @@ func isPasswordFor(hostAndPort, password string) bool {
 	case host == "localhost", strings.HasSuffix(host, ".localhost"), host == "host.docker.internal",
 		address.IsLoopback(), address.IsUnspecified(), strings.HasPrefix(hostAndPort, "[::1]"):
 		return false
-	case madeUpHost.MatchString(host):
+	case madeUpHost().MatchString(host):
 		return generated(password)
 	}
 	return chosen(password)
@@ -204,42 +202,42 @@ func isPasswordFor(hostAndPort, password string) bool {
 
 var (
 	// credentialFile matches the files that exist to hold real credentials.
-	credentialFile = regexp.MustCompile(`(?i)(?:^|/)(?:\.env(?:\.(?:prod\w*|stag\w*|live))?|(?:prod\w*|stag\w*|secrets?)\.env|\.pypirc|\.my\.cnf|\.pg_service\.conf|\.s3cfg)$`)
+	credentialFile = lazyRegex(`(?i)(?:^|/)(?:\.env(?:\.(?:prod\w*|stag\w*|live))?|(?:prod\w*|stag\w*|secrets?)\.env|\.pypirc|\.my\.cnf|\.pg_service\.conf|\.s3cfg)$`)
 	// sourceFile matches code, where a value without quotes is an expression.
-	sourceFile = regexp.MustCompile(`(?i)\.(?:[cm]?[jt]sx?|go|py|rb|rs|java|kts?|scala|swift|cs|php|c|cc|cpp|h|hpp|dart|exs?|lua|vue|svelte|html?|css|map|tf|nix)$`)
+	sourceFile = lazyRegex(`(?i)\.(?:[cm]?[jt]sx?|go|py|rb|rs|java|kts?|scala|swift|cs|php|c|cc|cpp|h|hpp|dart|exs?|lua|vue|svelte|html?|css|map|tf|nix)$`)
 	// call matches the start of an expression in a file of any other kind.
-	call = regexp.MustCompile(`^[\w.]+[(\[](?:.*[)\]][;,]?)?$`)
+	call = lazyRegex(`^[\w.]+[(\[](?:.*[)\]][;,]?)?$`)
 	// nextField starts the next part of a connection string or a query.
-	nextField = regexp.MustCompile(`[;&][A-Za-z][\w ]{2,}=|[;&][A-Z][a-z]+$|\x60[,;)]*$`)
+	nextField = lazyRegex(`[;&][A-Za-z][\w ]{2,}=|[;&][A-Z][a-z]+$|\x60[,;)]*$`)
 	// listed matches a name that a comma follows.
-	listed = regexp.MustCompile(`^[\w-]+["'],`)
+	listed = lazyRegex(`^[\w-]+["'],`)
 	// passwordName tells a password from a token or a key, which is long or has symbols.
-	passwordName = regexp.MustCompile(`(?i)^(?:pass|pwd|_pw|secret)`)
+	passwordName = lazyRegex(`(?i)^(?:pass|pwd|_pw|secret)`)
 )
 
-func isAssignedSecret(m report.Finding) bool {
+func isAssignedSecret(m Match) bool {
 	value := m.Secret
-	if quoted := !strings.HasSuffix(m.Match, value); !quoted {
-		if listed.MatchString(m.Match) {
+	if quoted := !strings.HasSuffix(m.Text, value); !quoted {
+		if listed().MatchString(m.Text) {
 			return false
 		}
-		if end := nextField.FindStringIndex(value); end != nil {
+		if end := nextField().FindStringIndex(value); end != nil {
 			value = value[:end[0]]
-		} else if sourceFile.MatchString(m.File) {
+		} else if sourceFile().MatchString(m.File) {
 			return false
 		}
-		if call.MatchString(value) || sourceFile.MatchString(m.File) && !passwordName.MatchString(m.Match) {
+		if call().MatchString(value) || sourceFile().MatchString(m.File) && !passwordName().MatchString(m.Text) {
 			return false
 		}
 	}
-	if !passwordName.MatchString(m.Match) && len(value) < 32 && !strings.ContainsAny(value, "!#$%&*@^~?") {
+	if !passwordName().MatchString(m.Text) && len(value) < 32 && !strings.ContainsAny(value, "!#$%&*@^~?") {
 		return false
 	}
-	return generated(value) || credentialFile.MatchString(m.File) && chosen(value)
+	return generated(value) || credentialFile().MatchString(m.File) && chosen(value)
 }
 
-func isHeaderSecret(m report.Finding) bool {
-	if !strings.Contains(strings.ToLower(m.Match), "basic ") {
+func isHeaderSecret(m Match) bool {
+	if !strings.Contains(strings.ToLower(m.Text), "basic ") {
 		return generated(m.Secret)
 	}
 	login, _ := base64.StdEncoding.DecodeString(m.Secret)
@@ -249,21 +247,21 @@ func isHeaderSecret(m report.Finding) bool {
 
 var (
 	// secretUse matches the words that make a name more than a plain "key".
-	secretUse = regexp.MustCompile(`(?i)secret|pass|api|access|private|token|auth|cred|crypt|sign|master|licen`)
+	secretUse = lazyRegex(`(?i)secret|pass|api|access|private|token|auth|cred|crypt|sign|master|licen`)
 	// slug matches a value such as ingress/default/web.
-	slug = regexp.MustCompile(`^[a-z\d]+(?:[/._-][a-z\d]*)+$`)
+	slug = lazyRegex(`^[a-z\d]+(?:[/._-][a-z\d]*)+$`)
 )
 
-// isIdentifier reports whether a match of gitleaks' generic rule is no credential, but
+// IsIdentifier reports whether a match of gitleaks' generic rule is no credential, but
 // the key of a map or a bucket, or a constant that spells its own name.
-func isIdentifier(m report.Finding) bool {
-	if m.RuleID != genericRule || !slug.MatchString(m.Secret) {
+func IsIdentifier(m Match) bool {
+	if m.Rule != GenericRule || !slug().MatchString(m.Secret) {
 		return false
 	}
-	name, _, _ := strings.Cut(m.Match, m.Secret)
+	name, _, _ := strings.Cut(m.Text, m.Secret)
 	if strings.Contains(strings.ToLower(name), strings.ReplaceAll(m.Secret, "_", "")) {
 		return true
 	}
 	_, inWords := countLetters(m.Secret)
-	return !secretUse.MatchString(name) && inWords*2 > len(m.Secret)
+	return !secretUse().MatchString(name) && inWords*2 > len(m.Secret)
 }
