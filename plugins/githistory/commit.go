@@ -26,7 +26,8 @@ const (
 type commit struct {
 	hash, author, subject, body string
 	// time is the author's date, which a rebase keeps.
-	time time.Time
+	time    time.Time
+	isMerge bool
 	// files holds the first maxListedFiles paths. changed counts all, and handoffs those
 	// in handoffFolder.
 	files             []string
@@ -43,9 +44,23 @@ func (c *commit) addFile(path string) {
 	}
 }
 
-// isHistory is false for a commit that has no message, or is only a handoff.
+// isHistory is false for a commit that has no message of its own, or is only a handoff.
 func (c commit) isHistory() bool {
-	return c.subject != "" && (c.changed == 0 || c.handoffs < c.changed)
+	return c.title() != "" && (c.changed == 0 || c.handoffs < c.changed)
+}
+
+// title is the subject, unless that is the stock one of a merge. GitHub and GitLab then
+// start the body with the request's title, and git lists conflicts or the merged commits.
+func (c commit) title() string {
+	if !c.isMerge || !strings.HasPrefix(c.subject, "Merge ") {
+		return c.subject
+	}
+	first, _, _ := strings.Cut(c.body, "\n")
+	isListing := strings.HasPrefix(first, "# ") || first == "Conflicts:" || strings.HasPrefix(first, "* ") && strings.Contains(first, ":")
+	if isListing || isTrailer(first) {
+		return ""
+	}
+	return strings.TrimSpace(first)
 }
 
 func (c commit) key() string { return c.hash[:keyLength] }
@@ -53,10 +68,13 @@ func (c commit) key() string { return c.hash[:keyLength] }
 func (c commit) item() index.Item {
 	explanation := c.explanation()
 	item := index.Item{
-		Key: c.key(), Title: c.subject, Time: c.time, Family: strings.ToLower(c.subject),
+		Key: c.key(), Title: c.title(), Time: c.time, Family: strings.ToLower(c.title()),
 		Sections: []index.Section{{Text: explanation}},
 		Links:    append(history.FileLinks(c.files), index.Link{Canonical: hashLink + c.hash[:minHashLength]}),
 		Meta:     c.hash + " " + strconv.FormatBool(len(explanation) >= minExplanation),
+	}
+	if item.Title != c.subject {
+		item.Description = c.subject
 	}
 	if c.changed <= history.MaxFiles {
 		item.Path = strings.Join(c.files, " ")
@@ -85,7 +103,7 @@ func (c commit) explanation() string {
 	var kept strings.Builder
 	for line := range strings.Lines(c.body) {
 		content := strings.Trim(line, " \t\n*-")
-		if content != "" && content != c.subject && !isTrailer(content) {
+		if content != "" && content != c.title() && !isTrailer(content) {
 			kept.WriteString(line)
 		}
 	}

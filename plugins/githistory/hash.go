@@ -1,11 +1,13 @@
 package githistory
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
@@ -25,7 +27,7 @@ func isHash(word string) bool {
 }
 
 // namedCommits gives the commits whose hashes a prompt or a search holds.
-func namedCommits(ctx context.Context, q sdk.Query, layer history.Layer) (crumbs []sdk.Crumb, err error) {
+func (r repository) namedCommits(ctx context.Context, q sdk.Query, layer history.Layer) (crumbs []sdk.Crumb, err error) {
 	if q.Mode != sdk.Search || q.Event == "tool" || len(q.Text) > maxNamingText {
 		return nil, nil
 	}
@@ -40,13 +42,27 @@ func namedCommits(ctx context.Context, q sdk.Query, layer history.Layer) (crumbs
 		return nil, nil
 	}
 	hits, _, err := layer.Index.Lookup(ctx, index.Selection{Links: links, Interactive: q.Event == ""})
-	for _, h := range hits {
-		named := slices.ContainsFunc(hashes, func(start string) bool { return strings.HasPrefix(hashOf(h), start) })
-		if named && !layer.View.Skip(h) {
+	for _, start := range hashes {
+		h, found := r.named(ctx, start, hits)
+		if found && !layer.View.Skip(h) {
 			c := sdk.Crumb{Key: h.Key, Title: h.Title, Score: new(namedScore), Explanation: "the query gives its hash"}
 			finish(h.Time, &c)
 			crumbs = append(crumbs, c)
 		}
 	}
 	return crumbs, err
+}
+
+// named finds a commit by the start of its hash. Git is asked about one that the index
+// lacks, such as a plain merge or a very old commit.
+func (r repository) named(ctx context.Context, start string, indexed []index.Hit) (index.Hit, bool) {
+	i := slices.IndexFunc(indexed, func(h index.Hit) bool { return strings.HasPrefix(hashOf(h), start) })
+	if i >= 0 && r.branch().Head == r.headStamp() {
+		return indexed[i], true
+	}
+	c, err := r.find(ctx, start)
+	if err != nil {
+		return index.Hit{}, false
+	}
+	return index.Hit{Key: c.key(), Title: redact.Mask(cmp.Or(c.title(), c.subject)), Time: c.time, Meta: c.hash}, true
 }

@@ -2,8 +2,12 @@ package githistory
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/redact"
@@ -12,15 +16,7 @@ import (
 
 // literal has git search the messages, since the index keeps no text.
 func (r repository) literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
-	// Git ignores the case of other letters only in some locales, so it gets the longest
-	// run of ASCII, and the whole text is compared here.
-	var longest string
-	for run := range strings.FieldsFuncSeq(q.Text, func(r rune) bool { return r < ' ' || r > '~' }) {
-		if len(run) > len(longest) {
-			longest = run
-		}
-	}
-	hashes, err := r.list(ctx, depth, "--encoding=UTF-8", "--fixed-strings", "--regexp-ignore-case", "--grep="+longest, "--ignore-missing", "HEAD")
+	hashes, err := r.list(ctx, depth, "--encoding=UTF-8", "--extended-regexp", "--grep="+spellings(q.Text), "--ignore-missing", "HEAD")
 	if err != nil || q.Text == "" {
 		return res, err
 	}
@@ -31,7 +27,7 @@ func (r repository) literal(ctx context.Context, q sdk.Query) (res sdk.Result, e
 		}
 		for _, c := range commits {
 			if c.isHistory() && words.ContainsLiteral(c.subject+"\n"+c.body, q.Text) {
-				crumb := sdk.Crumb{Key: c.key(), Title: redact.Mask(c.subject)}
+				crumb := sdk.Crumb{Key: c.key(), Title: redact.Mask(c.title())}
 				finish(c.time, &crumb)
 				res.Crumbs = append(res.Crumbs, crumb)
 			}
@@ -41,4 +37,28 @@ func (r repository) literal(ctx context.Context, q sdk.Query) (res sdk.Result, e
 		}
 	}
 	return res, nil
+}
+
+// spellings gives a pattern for the start of a text's longest line, in any letter case
+// and with accents composed or not. Git's own --regexp-ignore-case depends on the locale.
+func spellings(text string) string {
+	const maxLetters = 40
+	var longest []rune
+	for line := range strings.FieldsFuncSeq(norm.NFC.String(text), unicode.IsControl) {
+		if letters := []rune(strings.TrimSpace(line)); len(letters) > len(longest) {
+			longest = letters
+		}
+	}
+	var pattern strings.Builder
+	for _, letter := range longest[:min(len(longest), maxLetters)] {
+		var forms []string
+		for r := unicode.SimpleFold(letter); ; r = unicode.SimpleFold(r) {
+			forms = append(forms, regexp.QuoteMeta(string(r)), regexp.QuoteMeta(norm.NFD.String(string(r))))
+			if r == letter {
+				break
+			}
+		}
+		pattern.WriteString("(" + strings.Join(slices.Compact(forms), "|") + ")")
+	}
+	return pattern.String()
 }

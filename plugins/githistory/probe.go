@@ -39,18 +39,18 @@ func detect(ctx context.Context, s sdk.Scope) (sdk.Layer, error) {
 	}
 	tip, err := r.resolve(ctx, "HEAD")
 	if err != nil {
-		// A folder named .git is not always a repository, and that is no fault of the user's.
-		return sdk.Layer{Reason: err.Error(), Watch: r.headFiles(), TTL: time.Minute}, nil //nolint:nilerr // it is the reason
+		// A folder named .git is not always a repository, and git may refuse one that is.
+		return sdk.Layer{Reason: err.Error(), Watch: append(r.headFiles(), trustFiles()...), TTL: time.Minute}, nil //nolint:nilerr // it is the reason
 	}
 	if tip == "" {
 		return sdk.Layer{Reason: "no commits yet", Watch: r.headFiles()}, nil
 	}
-	return sdk.Layer{Present: true, Reason: r.commonDir, Watch: []string{filepath.Join(r.gitDir, "HEAD")}}, nil
+	return sdk.Layer{Present: true, Reason: r.commonDir, Watch: append(trustFiles(), filepath.Join(r.gitDir, "HEAD"))}, nil
 }
 
 func (r repository) index(s sdk.Scope) index.Layer {
 	return index.Layer{
-		CacheDir: s.CacheDir, ID: "git-history 2 " + r.root + "\n" + r.gitDir + "\n" + r.commonDir,
+		CacheDir: s.CacheDir, ID: "git-history 3 " + r.commonDir, Part: r.root + "\n" + r.gitDir, Only: r.sees,
 		NewReader: func() index.Reader { return reader{r} },
 	}
 }
@@ -85,11 +85,13 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 			},
 		},
 	}
-	named, err := namedCommits(ctx, q, layer)
+	named, err := r.namedCommits(ctx, q, layer)
 	if err != nil || len(named) > 0 {
 		return sdk.Result{Crumbs: named}, err
 	}
-	return layer.Answer(ctx, q)
+	res, err := layer.Answer(ctx, q)
+	res.Crumbs = r.withoutDropped(ctx, res.Crumbs)
+	return res, err
 }
 
 func finish(made time.Time, c *sdk.Crumb) {

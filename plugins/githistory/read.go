@@ -16,7 +16,7 @@ import (
 
 const (
 	// An empty field starts each commit, since no path is empty. The paths follow the body.
-	commitFormat = "--format=%x00%H%x00%at%x00%an%x00%s%x00%b"
+	commitFormat = "--format=%x00%H%x00%at %P%x00%aN%x00%s%x00%b"
 	// maxField is how much of a subject or a body is read.
 	maxField = 32 << 10
 	// maxListedFiles is how many of a commit's paths are kept.
@@ -96,7 +96,9 @@ func (c *commit) setField(position int, field string) {
 	case 0:
 		c.hash = field
 	case 1:
-		seconds, _ := strconv.ParseInt(field, 10, 64) // git gives nothing for a broken date
+		date, parents, _ := strings.Cut(field, " ")
+		c.isMerge = strings.Contains(parents, " ")
+		seconds, _ := strconv.ParseInt(date, 10, 64) // git gives nothing for a broken date
 		c.time = time.Unix(seconds, 0)
 	case 2:
 		c.author = field

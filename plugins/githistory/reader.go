@@ -3,7 +3,9 @@ package githistory
 import (
 	"context"
 	"encoding/json"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
@@ -19,13 +21,16 @@ const (
 	// gitTimeout bounds each step, since a clone's config can make git wait for ever.
 	gitTimeout = time.Minute
 
-	// Each commit is a source, named by its hash, with one of these stamps.
+	// Each commit is a source, named by its key, with one of these stamps.
 	stampWhole      = "whole"
 	stampParentless = "parentless"
-	stateSource     = "state"
+	// The stamp of statesSource holds the state of each worktree, by its git folder.
+	statesSource = "states"
+	// A source whose name starts with listPrefix has the keys of one history as its stamp.
+	listPrefix = "history of "
 )
 
-// state is the stamp of stateSource. It is empty while an update is under way.
+// state says how far a worktree was read.
 type state struct {
 	// Head and Shallow are the stamps of git's files.
 	Head, Shallow string
@@ -33,47 +38,80 @@ type state struct {
 	Tip string
 }
 
-// reader follows the checked-out branch. While git's files stay as they are, it starts
-// no process.
+func (s state) listSource() string { return listPrefix + s.Tip + " " + s.Shallow }
+
+// listed gives the keys of the history, the newest first. The index holds all of them.
+func (s state) listed(w *index.Writer) ([]string, error) {
+	keys, err := w.Stamp(s.listSource())
+	return strings.Fields(keys), err
+}
+
+// reader follows the checked-out branch of one worktree. All worktrees of a repository
+// share the index, so a commit is read once. While git's files stay as they are, the
+// reader starts no process.
 type reader struct{ repository }
 
+func (r reader) Close() error {
+	branches.Delete(r.repository)
+	return nil
+}
+
 func (r reader) Sync(w *index.Writer) error {
-	stored, err := w.Stamp(stateSource)
+	stored, err := w.Stamp(statesSource)
 	if err != nil {
 		return err
 	}
-	var old state
-	_ = json.Unmarshal([]byte(stored), &old) // with none, every commit is compared
+	states := map[string]state{}
+	_ = json.Unmarshal([]byte(stored), &states) // with none, every commit is compared
+	old := states[r.gitDir]
 	current := state{Head: r.headStamp(), Shallow: stamp.Path(r.shallowFile()), Tip: old.Tip}
-	if current == old {
+	if current == old && current == r.branch().state {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	current.Tip, err = r.resolve(ctx, "HEAD")
-	if err != nil {
-		return err
-	}
-	if stored == "" || current.Tip != old.Tip || current.Shallow != old.Shallow {
-		if err := r.update(ctx, w, old, current); err != nil {
+	if current != old {
+		if current.Tip, err = r.resolve(ctx, "HEAD"); err != nil {
 			return err
 		}
 	}
-	record, _ := json.Marshal(current) // strings cannot fail
-	return w.Add(stateSource, string(record))
-}
-
-func (r reader) update(ctx context.Context, w *index.Writer, old, current state) error {
-	if err := w.Add(stateSource, ""); err != nil {
+	if err := r.follow(ctx, w, states, current); err != nil {
 		return err
 	}
-	var missing []string
-	var err error
-	if r.onlyGrew(ctx, old, current) {
-		missing, err = r.list(ctx, depth, current.Tip, "^"+old.Tip)
-	} else {
-		missing, err = r.compare(ctx, w, current.Tip)
+	states[r.gitDir] = current
+	if err := saveStates(w, states); err != nil || current.listSource() == old.listSource() {
+		return err
 	}
+	return removeUnused(w, states, old)
+}
+
+// follow takes the history from any worktree that has it, and otherwise reads it.
+func (r reader) follow(ctx context.Context, w *index.Writer, states map[string]state, current state) error {
+	for _, s := range states {
+		if s.listSource() == current.listSource() {
+			keys, err := s.listed(w)
+			r.setBranch(current, keys)
+			return err
+		}
+	}
+	return r.update(ctx, w, states[r.gitDir], current)
+}
+
+func saveStates(w *index.Writer, states map[string]state) error {
+	record, _ := json.Marshal(states) // strings cannot fail
+	return w.Add(statesSource, string(record))
+}
+
+// update reads the commits of a history that no worktree has yet, and then lists it.
+func (r reader) update(ctx context.Context, w *index.Writer, old, current state) error {
+	hashes, older, err := r.history(ctx, w, old, current)
+	if err != nil {
+		return err
+	}
+	keys := append(keysOf(hashes), older...)
+	keys = keys[:min(len(keys), depth)]
+	r.setBranch(current, keys)
+	missing, err := r.missing(w, hashes)
 	if err != nil {
 		return err
 	}
@@ -88,47 +126,71 @@ func (r reader) update(ctx context.Context, w *index.Writer, old, current state)
 			_ = w.Commit() // the next write returns its error
 		}
 	}
-	return nil
+	w.Pending(0)
+	return w.Add(current.listSource(), strings.Join(keys, " "))
 }
 
-// onlyGrew reports whether the branch has all the commits that it had.
-func (r reader) onlyGrew(ctx context.Context, old, current state) bool {
-	if old.Tip == "" || current.Tip == "" || old.Shallow != current.Shallow {
-		return false
+// history lists the branch's commits. If it has all that it had, hashes holds just the
+// new ones, and older the keys of the rest.
+func (r reader) history(ctx context.Context, w *index.Writer, old, current state) (hashes, older []string, err error) {
+	if current.Tip == "" {
+		return nil, nil, nil
 	}
-	grew, err := r.isAncestor(ctx, old.Tip, current.Tip)
-	debuglog.Dropped("find the branch's last tip", err) // git may have pruned it
-	return grew
-}
-
-// compare removes the commits that the branch no longer has, and lists those that the
-// index lacks.
-func (r reader) compare(ctx context.Context, w *index.Writer, tip string) (missing []string, err error) {
-	var wanted []string
-	if tip != "" {
-		wanted, err = r.list(ctx, depth, tip)
-		if err != nil {
-			return nil, err
+	if older, err = old.listed(w); err != nil {
+		return nil, nil, err
+	}
+	if len(older) > 0 && old.Shallow == current.Shallow {
+		grew, err := r.isAncestor(ctx, old.Tip, current.Tip)
+		debuglog.Dropped("find the branch's last tip", err) // git may have pruned it
+		if grew {
+			hashes, err = r.list(ctx, depth, current.Tip, "^"+old.Tip)
+			return hashes, older, err
 		}
 	}
+	hashes, err = r.list(ctx, depth, current.Tip)
+	return hashes, nil, err
+}
+
+// missing gives those of the commits that the index lacks.
+func (r reader) missing(w *index.Writer, hashes []string) ([]string, error) {
 	known, err := w.Stamps()
-	if err != nil {
-		return nil, err
-	}
-	delete(known, stateSource)
 	parentless := r.shallowCommits()
-	for _, hash := range wanted {
-		if known[hash] != stampFor(hash, parentless) {
-			missing = append(missing, hash)
+	return slices.DeleteFunc(hashes, func(hash string) bool { return known[hash[:keyLength]] == stampFor(hash, parentless) }), err
+}
+
+// removeUnused forgets the worktrees that are gone, and the commits that only they or the
+// state left behind had. Such a commit may hold a secret that was just amended away.
+func removeUnused(w *index.Writer, states map[string]state, left state) error {
+	past := []state{left}
+	inUse := map[string]bool{}
+	for gitDir, s := range states {
+		if _, err := os.Stat(gitDir); err != nil {
+			past = append(past, s)
+			delete(states, gitDir)
+			continue
 		}
-		delete(known, hash)
-	}
-	for hash := range known {
-		if err := w.Remove(hash); err != nil {
-			return nil, err
+		keys, err := s.listed(w)
+		if err != nil {
+			return err
+		}
+		for _, source := range append(keys, s.listSource()) {
+			inUse[source] = true
 		}
 	}
-	return missing, nil
+	// A state vouches for its commits, so it goes before them.
+	err := saveStates(w, states)
+	for _, s := range past {
+		keys, err := s.listed(w)
+		if err != nil {
+			return err
+		}
+		for _, source := range append(keys, s.listSource()) {
+			if !inUse[source] {
+				_ = w.Remove(source) // the index reports a failed write itself
+			}
+		}
+	}
+	return err
 }
 
 func stampFor(hash string, parentless []string) string {
@@ -151,13 +213,13 @@ func (r reader) add(w *index.Writer, hashes []string) error {
 		commitStamp := stampFor(c.hash, parentless)
 		if commitStamp == stampParentless {
 			// With no parent to compare it with, it seems to have added every file.
-			c = commit{hash: c.hash, author: c.author, subject: c.subject, body: c.body, time: c.time}
+			c.files, c.changed, c.handoffs = nil, 0, 0
 		}
 		var items []index.Item
 		if c.isHistory() {
 			items = append(items, c.item())
 		}
-		if err := w.Replace(c.hash, commitStamp, items...); err != nil {
+		if err := w.Replace(c.key(), commitStamp, items...); err != nil {
 			return err
 		}
 	}

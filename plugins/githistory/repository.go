@@ -1,6 +1,7 @@
 package githistory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,10 +25,7 @@ type repository struct {
 	gitDir, commonDir string
 }
 
-var (
-	errNoRepository = errors.New("not a git repository")
-	errForeign      = errors.New("its .git leads to another project's repository")
-)
+var errNoRepository = errors.New("not a git repository")
 
 // openRepository reads git's files itself, and starts no process.
 func openRepository(root string) (repository, error) {
@@ -44,7 +42,8 @@ func openRepository(root string) (repository, error) {
 	// An unpacked archive brings its own .git, which could name any of the user's repositories.
 	isLinkedWorktree := p.Main != p.Root && paths.Within(r.commonDir, r.gitDir)
 	if !isLinkedWorktree && !paths.Within(root, r.commonDir) && !r.isSubmodule() {
-		return repository{}, errForeign
+		return repository{}, fmt.Errorf("its .git leads out of the project, to %s, as after `git init --separate-git-dir`; "+
+			"a download could name any repository that way, so move that folder to .git or use `git worktree`", r.commonDir)
 	}
 	return r, nil
 }
@@ -71,6 +70,15 @@ func (r repository) headFiles() []string {
 		files = append(files, filepath.Join(r.gitDir, "reftable", "tables.list"), filepath.Join(r.commonDir, "reftable", "tables.list"))
 	case onBranch:
 		files = append(files, filepath.Join(r.commonDir, branch))
+	}
+	return files
+}
+
+// trustFiles are those in which the user's safe.directory may stand.
+func trustFiles() []string {
+	files := []string{"/etc/gitconfig"}
+	if home := paths.Home(); home != "" {
+		files = append(files, filepath.Join(home, ".gitconfig"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), paths.Home(".config")), "git", "config"))
 	}
 	return files
 }
@@ -126,9 +134,8 @@ func (r repository) resolve(ctx context.Context, name string) (string, error) {
 }
 
 // list gives the hashes of the latest commits that rev-list selects, the newest first.
-// Merges are left out, since their messages only repeat those of other commits.
 func (r repository) list(ctx context.Context, limit int, selection ...string) ([]string, error) {
-	args := append([]string{"rev-list", "--no-merges", fmt.Sprint("--max-count=", limit)}, selection...)
+	args := append([]string{"rev-list", fmt.Sprint("--max-count=", limit)}, selection...)
 	return r.lines(ctx, append(args, "--")...)
 }
 

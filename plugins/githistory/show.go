@@ -55,7 +55,7 @@ func (r repository) find(ctx context.Context, key string) (commit, error) {
 	if err != nil {
 		return commit{}, err
 	}
-	if !onBranch || len(commits) == 0 || !commits[0].isHistory() {
+	if !onBranch || len(commits) == 0 {
 		return commit{}, sdk.ErrNoItem
 	}
 	return commits[0], nil

@@ -113,7 +113,7 @@ func (f finder) items(query string, args, more []any, fn func(id int64, c candid
 	var id, millis int64
 	var h Hit
 	return f.each(query, args, append([]any{&id, &h.Key, &h.Title, &h.Meta, &millis}, more...), func() {
-		if f.visibilityOf(id) != Excluded {
+		if f.visibilityOf(id) != Excluded && f.has(h.Key) {
 			h.Group = f.groups[groupOf(id)]
 			h.Time = time.UnixMilli(millis)
 			fn(id, candidate{h, sdk.Crumb{Key: h.Key, Title: h.Title}, f.visibilityOf(id)})

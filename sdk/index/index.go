@@ -31,6 +31,9 @@ type Layer struct {
 	// Part, if set, says which of the index's sources the reader looks after. Layers
 	// that differ only in it share one file, and each has a reader of its own.
 	Part string
+	// Only, if set, says by its key whether this Part has an item. It is for Parts that
+	// have most of their items in common. Answer, Lookup and Health leave out the others.
+	Only func(key string) bool
 	// Stamp, if set, gives a source's present stamp. Answer then checks the sources of
 	// its best items, and if any has changed, runs Sync again and lists them in
 	// Writer.Outdated. It is for a reader that may learn of a change late.
@@ -191,10 +194,10 @@ func (l Layer) Metas(ctx context.Context) (map[string]string, error) {
 // Health starts or continues the update, waits for it as a hook event does, and counts. It
 // answers TestQuery, with or without Warm.
 func (l Layer) Health(ctx context.Context) (sdk.Health, error) {
-	var t totals
+	var items int
 	pending, err := l.read(ctx, eventWait(), func(s *store) (err error) {
-		t, err = s.totals()
+		items, err = s.count()
 		return err
 	})
-	return sdk.Health{Items: t.items, Pending: pending}, err
+	return sdk.Health{Items: items, Pending: pending}, err
 }

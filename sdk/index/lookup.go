@@ -61,16 +61,26 @@ func (s *store) lookup(sel Selection) ([]Hit, error) {
 		query = byLink
 		args = append(args, string(links))
 	}
-	var hits []Hit
 	var h Hit
 	var group int
 	var millis int64
-	err := s.each(query, args, []any{&group, &h.Key, &h.Title, &h.Meta, &millis}, func() {
-		h.Group = s.groups[group]
-		h.Time = time.UnixMilli(millis)
-		hits = append(hits, h)
-	})
-	return hits, err
+	// Items that Layer.Only leaves out take up rows, so more may have to be read.
+	for most := limit; ; most *= 4 {
+		var hits []Hit
+		var rows int64
+		args[3] = most
+		err := s.each(query, args, []any{&group, &h.Key, &h.Title, &h.Meta, &millis}, func() {
+			rows++
+			if s.has(h.Key) && int64(len(hits)) < limit {
+				h.Group = s.groups[group]
+				h.Time = time.UnixMilli(millis)
+				hits = append(hits, h)
+			}
+		})
+		if err != nil || rows < most || int64(len(hits)) == limit {
+			return hits, err
+		}
+	}
 }
 
 func millisOr(t time.Time, unset int64) int64 {

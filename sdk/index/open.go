@@ -92,6 +92,9 @@ func (x *index) replaceStore(s *store) {
 	if x.store != nil {
 		_ = x.store.db.Close()
 	}
+	if s != nil {
+		s.only = x.layer.Only
+	}
 	x.store = s
 	x.damage = nil
 }

@@ -51,6 +51,9 @@ type store struct {
 	file     os.FileInfo // as this process left it
 	groups   []string    // by id; rows are only ever added
 
+	// only is Layer.Only.
+	only func(key string) bool
+
 	// Queries reuse this, or it would make most of a resident's garbage.
 	roughScores roughScores
 }
@@ -164,6 +167,22 @@ func (s *store) create() error {
 		_, err := s.db.Exec(schema + "PRAGMA user_version=" + strconv.Itoa(format))
 		return err
 	})
+}
+
+func (s *store) has(key string) bool { return s.only == nil || s.only(key) }
+
+func (s *store) count() (items int, err error) {
+	if s.only == nil {
+		t, err := s.totals()
+		return t.items, err
+	}
+	var key string
+	err = s.each("SELECT key FROM items", nil, []any{&key}, func() {
+		if s.only(key) {
+			items++
+		}
+	})
+	return items, err
 }
 
 func (s *store) noteFile() { s.file, _ = os.Stat(s.path) }
