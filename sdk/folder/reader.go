@@ -24,6 +24,10 @@ const (
 	// large one this many of the newest files and folders.
 	polledFiles = 200
 	polledDirs  = 300
+	// A watcher gets this many folders from the top of the tree, and below them only those
+	// with pages. Each query checks the newest polledPageless of the others.
+	alwaysWatched  = 128
+	polledPageless = 2000
 	// A background walk follows the last one after this many times its duration,
 	// and never sooner than after minWalkPause.
 	walkPauseFactor = 20
@@ -49,8 +53,8 @@ type reader struct {
 	ignored   map[string]bool
 	unwatched map[string]string
 	// polled has the stamps of what each query checks, for want of a watcher or because
-	// a watcher does not see an edit through a hard link. With pollsAll, it holds the
-	// whole tree.
+	// a watcher does not see an edit through a hard link. With pollsAll, it holds all
+	// that is not watched.
 	polled   map[File]string
 	pollsAll bool
 	// dirs is nil for a small tree.
@@ -67,7 +71,7 @@ func (r *reader) Sync(w *index.Writer) error {
 			return err
 		}
 	}
-	touched, complete := r.changes()
+	touched, complete, lacksWatches := r.changes()
 	r.walkOwed = r.walkOwed || !complete
 	isSmall := r.dirs == nil
 	if r.walkOwed && (isSmall || w.Interactive()) {
@@ -75,7 +79,6 @@ func (r *reader) Sync(w *index.Writer) error {
 	}
 	touched = slices.Concat(touched, r.unread, r.folder.filesAt(w.Outdated()))
 	handled, err := r.syncTouched(w, touched)
-	lacksWatches := r.watcher.Active() && !complete
 	switch {
 	case err != nil:
 		return err
@@ -122,30 +125,31 @@ func (r *reader) advanceBuild(w *index.Writer) error {
 }
 
 // changes lists the files and folders that changed. complete is false if others
-// may have changed too.
-func (r *reader) changes() (touched []File, complete bool) {
+// may have changed too, and lacksWatches is true if only a walk lets the watcher see those.
+func (r *reader) changes() (touched []File, complete, lacksWatches bool) {
 	events, complete := r.watcher.Drain(func(e watch.Entry, isDir bool) bool {
 		return !r.ignored[e.Path] && r.folder.wants(File(e), isDir) || r.folder.isIgnoreFile(e.Path)
 	})
 	for e := range events {
 		touched = append(touched, File(e))
 	}
+	lacksWatches = r.watcher.Active() && !complete
+	complete = r.pollsAll && !lacksWatches
 	for file, was := range r.polled {
 		if now := stamp.Path(file.Path); now != was {
 			r.polled[file] = now
 			touched = append(touched, file)
+			complete = false
 		}
-	}
-	if !r.watcher.Active() {
-		complete = r.pollsAll && len(touched) == 0
 	}
 	for path, was := range r.unwatched {
 		if state(path) != was {
 			touched = append(touched, File{Root: path, Path: path})
 			complete = false
+			lacksWatches = r.watcher.Active()
 		}
 	}
-	return touched, complete
+	return touched, complete, lacksWatches
 }
 
 // syncTouched brings the index up to date with the touched files, and with the new
@@ -200,7 +204,8 @@ func (r *reader) syncTouched(w *index.Writer, touched []File) (handled bool, err
 		}
 		stale = slices.DeleteFunc(stale, func(e entry) bool { return ignored[e.Path] })
 	}
-	if r.polled != nil && !r.watcher.Active() {
+	// Until the next walk, what was found in a folder with no watch has none either.
+	if r.polled != nil && (!r.watcher.Active() || r.walkOwed) {
 		r.poll(stale, polledFiles)
 		r.poll(t.dirs, polledDirs)
 	}
@@ -276,6 +281,8 @@ func (r *reader) remember(t *tree) {
 	r.polled = map[File]string{}
 	if r.watcher.Active() {
 		r.poll(slices.DeleteFunc(slices.Clone(t.files), func(e entry) bool { return !isHardLinked(e) }), polledFiles)
+		r.poll(t.pageless, polledPageless)
+		r.pollsAll = len(t.pageless) <= polledPageless
 		return
 	}
 	files := slices.Concat(t.files, t.ignoreFiles)

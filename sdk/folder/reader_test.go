@@ -320,3 +320,44 @@ func TestALinkIntoGitsOwnFolderIsNotRead(t *testing.T) {
 	s.check(os.Symlink(".git/config", s.dir+"/b.md"))
 	s.prompt("quokka", "a.md")
 }
+
+func TestMain(m *testing.M) {
+	state, err := os.MkdirTemp("", "state") // for the ledger of watches
+	if err != nil || os.Setenv("XDG_STATE_HOME", state) != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(state)
+	m.Run()
+}
+
+func TestFoldersOfCodeAreNotWatchedYetANewPageInOneShows(t *testing.T) {
+	s := newSite(t)
+	for i := range smallTree {
+		s.put(fmt.Sprintf("src/%04d/a.go", i), "")
+	}
+	s.put("src/0900/a.md", "quokka")
+	s.age()
+	watches := 0
+	if s.walk(func(File) { watches++ }); watches != alwaysWatched+1 {
+		t.Errorf("%d folders are watched", watches)
+	}
+	s.prompt("quokka", "src/0900/a.md")
+	s.put("src/0900/a.md", "wombat")
+	s.put("src/0901/new/b.md", "wombat burrows")
+	s.prompt("wombat", "src/0900/a.md", "src/0901/new/b.md")
+	s.put("src/0901/new/b.md", "numbat")
+	s.prompt("numbat", "src/0901/new/b.md")
+	s.finishWalk()
+}
+
+func TestIgnoredFilesStayOutOfARepositoryThatGitRefuses(t *testing.T) {
+	s := newSite(t)
+	s.Within = s.dir
+	s.GitIgnore = true
+	s.put(".git/config", "not a repository")
+	s.put(".gitignore", "private/\n*.local.md\n")
+	for _, name := range []string{"docs/a.md", "docs/b.local.md", "docs/private/c.md", "private/d.md"} {
+		s.put(name, "quokka "+name)
+	}
+	s.prompt("quokka", "docs/a.md")
+}

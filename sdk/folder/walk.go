@@ -41,6 +41,8 @@ type tree struct {
 	maxFiles int
 
 	files, dirs, ignoreFiles []entry
+	// pageless holds the folders for which enter was not called.
+	pageless []entry
 	// unwatched holds the state of each root and symlink, since a watch on a
 	// folder does not report what becomes of them.
 	unwatched map[string]string
@@ -70,7 +72,7 @@ func (f Folder) newTree() *tree {
 	return t
 }
 
-// walk lists the files. It calls enter, if set, before it reads each folder.
+// walk lists the files. It calls enter, if set, before it reads a folder that is worth a watch.
 func (f Folder) walk(enter func(dir File)) *tree {
 	t := f.newTree()
 	t.enter = enter
@@ -92,7 +94,7 @@ func (t *tree) askGit() {
 	for _, path := range t.outerIgnoreFiles() {
 		t.unwatched[path] = state(path)
 	}
-	t.ignored, t.gitErr = ignoredPaths(t.Within)
+	t.ignored, t.gitErr = ignoredEvenIfRefused(t.Within)
 }
 
 func (t *tree) visitRoots() {
@@ -136,22 +138,19 @@ func (t *tree) visitDir(dir entry) []File {
 		}
 		if t.ignored != nil {
 			// git says nothing of what a submodule ignores, unless it is asked there.
-			ignored, err := ignoredPaths(dir.Path)
+			ignored, err := ignoredEvenIfRefused(dir.Path)
 			maps.Copy(t.ignored, ignored)
 			t.gitErr = cmp.Or(t.gitErr, err)
 		}
 	}
 	t.visited[identify(dir.info)] = true
 	t.dirs = append(t.dirs, dir)
-	return t.list(dir.File)
+	return t.list(dir)
 }
 
 // list gives the entries of a folder that may be worth a visit.
-func (t *tree) list(dir File) (found []File) {
-	if t.enter != nil {
-		t.enter(dir)
-	}
-	children, err := os.ReadDir(dir.Path)
+func (t *tree) list(dir entry) (found []File) {
+	children, err := t.enterAndRead(dir)
 	t.note(dir.Path, err)
 	t.seen += len(children)
 	for _, child := range children {
@@ -165,6 +164,31 @@ func (t *tree) list(dir File) (found []File) {
 		}
 	}
 	return found
+}
+
+// enterAndRead calls enter before it reads a folder, so that a watcher misses no change.
+// Most folders of a large repository hold only code, and are not worth a watch.
+func (t *tree) enterAndRead(dir entry) ([]fs.DirEntry, error) {
+	if t.enter == nil {
+		return os.ReadDir(dir.Path)
+	}
+	if len(t.dirs) > alwaysWatched {
+		children, err := os.ReadDir(dir.Path)
+		if !slices.ContainsFunc(children, func(child fs.DirEntry) bool { return t.matters(dir.File, child) }) {
+			t.pageless = append(t.pageless, dir)
+			return children, err
+		}
+	}
+	t.enter(dir.File)
+	return os.ReadDir(dir.Path)
+}
+
+// matters reports whether an edit of a folder's entry could change the index.
+func (t *tree) matters(dir File, child fs.DirEntry) bool {
+	if !markdown.IsNote(child.Name()) {
+		return t.isIgnoreFile(child.Name())
+	}
+	return t.wants(File{Root: dir.Root, Path: filepath.Join(dir.Path, child.Name())}, false)
 }
 
 // isCheckout reports whether a folder below a root is a git worktree of its own, if

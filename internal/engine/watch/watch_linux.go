@@ -6,23 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
-
-// maxWatches is a quarter of the kernel's limit, which leaves the user's editor its share.
-var maxWatches = sync.OnceValue(func() int {
-	const usual, most = 8192, 32768
-	data, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
-	limit, err := strconv.Atoi(strings.TrimSpace(string(data)))
-	if err != nil {
-		limit = usual
-	}
-	return min(limit/4, most)
-})
 
 // Watcher asks inotify what changed. It is read only when a query comes, so it
 // needs no goroutine, and unlike fsnotify it cannot be late. The zero value
@@ -32,6 +18,7 @@ type Watcher struct {
 	open      bool
 	complete  bool // whether every folder is watched
 	dirs, old map[int]Entry
+	budget    budget
 }
 
 // Begin starts a walk, in which Add is called for each folder, and then End.
@@ -48,7 +35,7 @@ func (w *Watcher) Begin() {
 
 // Add watches one folder, but not those below it.
 func (w *Watcher) Add(dir Entry) {
-	w.complete = w.complete && len(w.dirs) < maxWatches() && isLocal(dir.Path)
+	w.complete = w.complete && isLocal(dir.Path) && w.budget.covers(len(w.dirs)+1)
 	if !w.complete {
 		return
 	}
@@ -67,6 +54,7 @@ func (w *Watcher) End() {
 	for id := range w.old {
 		_, _ = unix.InotifyRmWatch(w.fd, uint32(id))
 	}
+	w.budget.shrink(len(w.dirs))
 	if !w.complete {
 		_ = w.Close()
 	}
@@ -116,6 +104,7 @@ func (w *Watcher) Drain(wants func(Entry, bool) bool) (touched map[Entry]bool, c
 func (w *Watcher) Close() error {
 	was := *w
 	*w = (Watcher{})
+	defer was.budget.close()
 	if !was.open {
 		return nil
 	}
