@@ -96,7 +96,7 @@ func TestTitlesAreMasked(t *testing.T) {
 	}
 }
 
-func TestABareRepositorysWorktreeIsItsOwnProject(t *testing.T) {
+func TestTheWorktreesOfABareCloneAreOneProject(t *testing.T) {
 	u := testkit.NewUser(t, binary)
 	lt.Repo(u, "main")
 	u.Must("git", "clone", "-q", "--bare", ".", "../shop/.bare")
@@ -106,4 +106,13 @@ func TestABareRepositorysWorktreeIsItsOwnProject(t *testing.T) {
 	w.observe("project", "decision", "Quokka habitat two")
 	u.Write(lt.Config, "[projects]\nisolate = true\n")
 	lt.Finds(lt.In(u, "../shop/main"), "quokka habitat", "#1")
+	u.Must("git", "-C", "../shop/.bare", "worktree", "add", "-q", "../fix")
+	u.Write("../shop/.git", "gitdir: ./.bare\n")
+	w.observe("shop", "decision", "Quokka habitat three")
+	w.observe("fix", "decision", "Quokka habitat four")
+	for _, dir := range []string{"../shop", "../shop/main", "../shop/fix"} {
+		lt.Finds(lt.In(u, dir), "quokka habitat", "#1", "#3", "#4")
+	}
+	u.Write(lt.Config, "[projects]\nisolate = true\nexclude = [\"main\"]\n")
+	lt.Finds(lt.In(u, "../shop/fix"), "quokka habitat", "#3", "#4")
 }

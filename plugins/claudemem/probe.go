@@ -9,11 +9,9 @@ import (
 	"errors"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/plugins/internal/history"
@@ -65,10 +63,11 @@ func query(ctx context.Context, q sdk.Query, path string) (res sdk.Result, err e
 		}
 		q.Limit += len(injected)
 	}
+	a := newAudience(q.Scope)
 	return indexOf(q.Scope, path).Answer(ctx, q, index.View{
-		Group: func(group string) index.Visibility { return visibility(q.Scope, group) },
+		Group: a.visibility,
 		Crumb: func(h index.Hit, c *sdk.Crumb) bool {
-			finish(q.Scope, h, c)
+			a.finish(h, c)
 			id, _ := strconv.ParseInt(h.Key, 10, 64)
 			return !slices.Contains(injected, id)
 		},
@@ -78,15 +77,16 @@ func query(ctx context.Context, q sdk.Query, path string) (res sdk.Result, err e
 // atFile gives a recent observation that changed the file. One that is newer than the
 // running conversation is taken for its own work.
 func atFile(ctx context.Context, q sdk.Query, path string) (sdk.Result, error) {
+	a := newAudience(q.Scope)
 	return history.Layer{
 		Index:     indexOf(q.Scope, path),
 		Summaries: true,
 		Episode:   func(h index.Hit) string { return cmp.Or(h.Meta, h.Key) },
 		View: index.View{
-			Group: func(group string) index.Visibility { return visibility(q.Scope, group) },
+			Group: a.visibility,
 			Skip:  func(h index.Hit) bool { return !q.Began.IsZero() && h.Time.After(q.Began) },
 			Crumb: func(h index.Hit, c *sdk.Crumb) bool {
-				finish(q.Scope, h, c)
+				a.finish(h, c)
 				c.ByKey = true
 				return true
 			},
@@ -94,37 +94,12 @@ func atFile(ctx context.Context, q sdk.Query, path string) (sdk.Result, error) {
 	}.Answer(ctx, q)
 }
 
-// projectName is claude-mem's name for the project: that of the main checkout. It does not
-// know a bare repository's worktree for one, and takes the worktree's own name.
-func projectName(s sdk.Scope) string {
-	if s.Root != s.MainRoot {
-		if _, err := os.Stat(filepath.Join(s.MainRoot, ".git")); err != nil {
-			return filepath.Base(s.Root)
-		}
-	}
-	return filepath.Base(s.MainRoot)
-}
-
-// visibility knows a project by its name, which is all that claude-mem keeps. A
-// worktree's is "parent/worktree".
-func visibility(s sdk.Scope, group string) index.Visibility {
-	o := parseOrigin(group)
-	parent, _, _ := strings.Cut(o.project, "/")
-	switch name := projectName(s); {
-	case parent == name || o.mergedInto == name:
-		return index.Own
-	case o.sensitive || !s.AllowsOther(o.project) || !s.AllowsOther(parent) || o.mergedInto != "" && !s.AllowsOther(o.mergedInto):
-		return index.Excluded
-	}
-	return index.Other
-}
-
-func finish(s sdk.Scope, h index.Hit, c *sdk.Crumb) {
+func (a audience) finish(h index.Hit, c *sdk.Crumb) {
 	c.Location = "#" + h.Key
 	if h.Time.Unix() > 0 {
 		c.Time = h.Time
 	}
-	if visibility(s, h.Group) == index.Other {
+	if a.visibility(h.Group) == index.Other {
 		c.Labels = []string{parseOrigin(h.Group).project}
 	}
 }
@@ -153,6 +128,7 @@ func literal(ctx context.Context, q sdk.Query, path string) (res sdk.Result, err
 		return res, err
 	}
 	defer db.Close()
+	a := newAudience(q.Scope)
 	for last := int64(math.MaxInt64); len(res.Crumbs) < q.Limit && ctx.Err() == nil; {
 		rows, err := db.observations("id < ? ORDER BY id DESC LIMIT 1000", last)
 		if err != nil || len(rows) == 0 {
@@ -160,12 +136,12 @@ func literal(ctx context.Context, q sdk.Query, path string) (res sdk.Result, err
 		}
 		for _, o := range rows {
 			last = o.id
-			if !words.ContainsLiteral(o.title+"\n"+o.subtitle+"\n"+o.body(), q.Text) || visibility(q.Scope, o.origin.String()) == index.Excluded {
+			if !words.ContainsLiteral(o.title+"\n"+o.subtitle+"\n"+o.body(), q.Text) || a.visibility(o.origin.String()) == index.Excluded {
 				continue
 			}
 			item := o.item()
 			c := sdk.Crumb{Key: item.Key, Title: item.Title}
-			finish(q.Scope, index.Hit{Key: item.Key, Group: item.Group, Time: item.Time}, &c)
+			a.finish(index.Hit{Key: item.Key, Group: item.Group, Time: item.Time}, &c)
 			res.Crumbs = append(res.Crumbs, c)
 		}
 	}

@@ -26,7 +26,7 @@ func show(_ context.Context, s sdk.Scope, key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(rows) == 0 || visibility(s, rows[0].origin.String()) == index.Excluded {
+	if len(rows) == 0 || newAudience(s).visibility(rows[0].origin.String()) == index.Excluded {
 		return "", sdk.ErrNoItem
 	}
 	return rows[0].readable(), nil
