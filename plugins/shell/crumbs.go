@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/sdk"
 )
 
@@ -24,7 +25,7 @@ func crumbs(stdout string) []sdk.Crumb {
 	seen := map[string]bool{}
 	itemIndent := -1
 	repeated := false
-	for line := range strings.Lines(strings.TrimPrefix(stdout, "\uFEFF")) {
+	for line := range strings.Lines(strings.TrimPrefix(words.WithoutTerminalCodes(stdout), "\uFEFF")) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		text, bullet := strings.CutPrefix(strings.TrimSpace(line)+" ", "- ")
 		text = strings.TrimSpace(text)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/markdown"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/sdk/index"
 )
 
@@ -111,7 +112,7 @@ func (l *listing) add(number int, line []byte) error {
 }
 
 func oneLine(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
+	return strings.Join(strings.FieldsFunc(words.WithoutTerminalCodes(s), func(r rune) bool { return r == ' ' || unicode.IsControl(r) }), " ")
 }
 
 func parseLine(given string) (int, error) {

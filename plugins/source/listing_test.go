@@ -79,6 +79,8 @@ func TestTimes(t *testing.T) {
 			"2026-03-14T10:00:00Z", "2026-03-14t10:00:00z", "2026-03-14T12:00:00.000+02:00", "2026-03-14T12:00:00.000+0200", "2026-03-14 10:00:00+00",
 			"2026-03-14 05:00:00 -0500", "2026-03-14 10:00:00 UTC", "2026-03-14 10:00:00 +0000 UTC", "2026-03-14T10:00Z", "20260314T100000Z",
 			"Sat, 14 Mar 2026 10:00:00 GMT", "Sat, 14 Mar 2026 11:00:00 +0100", "Sat Mar 14 11:00:00 2026 +0100", "Sat Mar 14 10:00:00 UTC 2026",
+			"2026-03-14 02:00 PST", "Sat Mar 14 06:00:00 EDT 2026", "2026-03-14 12:00 GMT+2", "2026-03-14 15:30:00 +0530 IST", "2026-03-14 10:00:00 +0000 WET",
+			"2026-03-14 02:00:00 -0800 PST", "2026-03-14 13:00 +03", "Sat Mar 14 13:00:00 +03 2026",
 			"1773482400", "1773482400.25", "1773482400000", "1.7734824e9", "1773482400000000000",
 		},
 		time.Date(2026, 3, 14, 10, 0, 0, 0, time.Local): {"2026-03-14T10:00:00", "2026-03-14 10:00", "3/14/2026 10:00 am", "20260314100000"},
@@ -93,7 +95,7 @@ func TestTimes(t *testing.T) {
 			}
 		}
 	}
-	for spelling, want := range map[string]string{"03/04/2026": "two readings", "2026-02-30": "write it as", "2026": "write it as", "NaN": "write it as"} {
+	for spelling, want := range map[string]string{"03/04/2026": "two readings", "2026-02-30": "write it as", "2026": "write it as", "NaN": "write it as", "2026-03-04 23:30 XYZT": "give its offset"} {
 		if _, err := parseTime(spelling); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v; want %q", spelling, err, want)
 		}

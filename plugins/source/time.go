@@ -49,9 +49,31 @@ func parseTime(given string) (time.Time, error) {
 		spelled = fmt.Sprintf("%s-%d-%d%s", m[3], month, day, spelled[len(m[0]):])
 	}
 	if t, ok := parseSpelled(strings.ToUpper(spelled)); ok {
-		return t, nil
+		return inNamedZone(t, given)
 	}
 	return time.Time{}, fmt.Errorf(`"time" is %.40q; write it as 2026-03-04 or 2026-03-04T10:00:00Z`, given)
+}
+
+// mailZones are the names that RFC 5322 gives an offset, in hours. Others, such as IST,
+// mean different zones in different countries.
+var mailZones = map[string]int{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+
+// inNamedZone corrects a time whose zone is given by name alone. Go knows only the names
+// of the user's own zone, and takes any other for UTC.
+func inNamedZone(t time.Time, given string) (time.Time, error) {
+	name, offset := t.Zone()
+	if name == "" || name == "UTC" || name == "GMT" || t.Location() == time.Local || strings.Contains(given, t.Format("-0700")) {
+		return t, nil
+	}
+	hours, known := mailZones[name]
+	if number, err := strconv.Atoi(name); err == nil { // `date` prints +03 for a zone with no name
+		hours, known = number, true
+	}
+	if !known && offset == 0 {
+		return time.Time{}, fmt.Errorf(`"time" is %.40q, whose zone %s is not known here; give its offset, as in 2026-03-04T10:00:00+01:00`, given, name)
+	}
+	// For a name such as GMT+2, Go notes the offset and still reads the clock as UTC.
+	return t.Add(-time.Duration(hours*3600+offset) * time.Second), nil
 }
 
 func parseUnix(given string) (time.Time, bool) {

@@ -92,7 +92,7 @@ type View = index.View
 
 // Answer serves Search, Literal and Brief as [index.Layer.Answer] does, and
 // finds literal text by reading the files. A page that says it is superseded or
-// deprecated is labelled so, and ranks below the pages that still hold.
+// deprecated, or that is an exported chat, is labelled so and ranks below the others.
 func (f Folder) Answer(ctx context.Context, q sdk.Query, v View) (sdk.Result, error) {
 	f = f.withVaults()
 	// A block needs only one copy of a page, but whoever searches may want them all.
@@ -117,7 +117,7 @@ func (f Folder) view(q sdk.Query, own View) View {
 	v.Crumb = func(h index.Hit, c *sdk.Crumb) bool {
 		var known facts
 		known, h.Meta = cutFacts(h.Meta)
-		if known.Skipped != "" {
+		if known.Skipped != "" || q.Mode == sdk.Brief && known.Status.Word == chatStatus {
 			return false
 		}
 		// The best come first, and the rest would cost a system call each, only to be cut.

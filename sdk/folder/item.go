@@ -45,6 +45,9 @@ func (f Folder) itemOf(file File, note markdown.Note, modified time.Time) (index
 	keep := f.Edit == nil || f.Edit(page, &item)
 	item.Key = file.Path
 	known := facts{Status: note.Status}
+	if markdown.IsChat(file.Path, note.Text) {
+		known.Status = markdown.Status{Word: chatStatus}
+	}
 	if note.Garbled != nil {
 		known.Garbled = note.Garbled.Error()
 	}
@@ -62,6 +65,9 @@ func skipCause(file File, note markdown.Note) string {
 	}
 	return ""
 }
+
+// chatStatus marks an exported chat. It holds guesses, so it ranks as a retired page does.
+const chatStatus = "exported chat"
 
 // facts are what this package keeps about a page. They go before the probe's own Meta.
 type facts struct {

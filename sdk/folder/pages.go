@@ -11,12 +11,17 @@ import (
 	"github.com/brainspike/brainspike/sdk"
 )
 
-// Pages lists the files below top for the briefing's map, less those that skip
-// names. briefed are the crumbs that the project's recent work matched.
+// Pages lists the files below top for the briefing's map, less exported chats and those that
+// skip names. briefed are the crumbs that the project's recent work matched.
 func (f Folder) Pages(ctx context.Context, top string, briefed []sdk.Crumb, skip func(path string) bool) ([]sdk.Page, error) {
 	sizes, err := f.withVaults().layer().Sizes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	metas, err := f.withVaults().layer().Metas(ctx)
 	maps.DeleteFunc(sizes, func(path string, size int) bool {
-		return size == 0 || !paths.Within(top, path) || f.rootOf(path) == "" || skip(path)
+		known, _ := cutFacts(metas[path])
+		return size == 0 || known.Status.Word == chatStatus || !paths.Within(top, path) || f.rootOf(path) == "" || skip(path)
 	})
 	matches := map[string]float64{}
 	for _, c := range briefed {

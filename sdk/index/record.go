@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/redact"
 )
 
@@ -23,14 +24,14 @@ type record struct {
 func (it Item) encode(e *score.Encoder) record {
 	// The index keeps these texts as they are. Of all others it keeps only hashes of stems.
 	digest := it.digest()
-	it.Title = redact.Mask(it.Title)
-	it.text = redact.Mask(it.text)
+	it.Title = redact.Mask(words.WithoutTerminalCodes(it.Title))
+	it.text = redact.Mask(words.WithoutTerminalCodes(it.text))
 	var headings strings.Builder
 	var sections []score.Section
 	for _, s := range it.Sections {
 		sections = append(sections, score.Section(s))
 		if s.Heading != "" {
-			headings.WriteString(strings.ReplaceAll(redact.Mask(s.Heading), "\n", " ") + "\n")
+			headings.WriteString(strings.ReplaceAll(redact.Mask(words.WithoutTerminalCodes(s.Heading)), "\n", " ") + "\n")
 		}
 	}
 	var family int64

@@ -14,7 +14,7 @@ import (
 )
 
 // format is raised with any change to the schema or to how text is split.
-const format = 8
+const format = 9
 
 // The segments and their blocks list the items that hold each stem: see segments.go.
 const schema = `

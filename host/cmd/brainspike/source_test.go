@@ -194,3 +194,11 @@ func TestRemovingASourceLeavesNothing(t *testing.T) {
 	u.Run("plugins", "remove", "tickets")
 	silent(t, u.Must("find", u.Home, "-name", "tickets*", "-o", "-name", ".trial*"))
 }
+
+func TestColourCodesAreNoPartOfATitle(t *testing.T) {
+	u := withTickets(t)
+	u.Write("tickets.jsonl", `{"key": "T-9", "title": "\u001b[32mQuokka\u001b[0m webhook retries", "labels": ["\u001b[31mopen\u001b[0m"]}`)
+	installSource(u, watchTickets, "cat tickets.jsonl")
+	expect(t, u.Prompt("why the quokka webhook retries?"), `"Quokka webhook retries" (T-9, open)`)
+	expect(t, titlesOf(u, "quokka"), "Quokka webhook retries")
+}

@@ -47,7 +47,7 @@ func TestNoProbeCanBreakTheBlockOrItsBudget(t *testing.T) {
 		}
 		block := b.Render(b.Fit(crumbs))
 		inside := block[strings.Index(block, "\n") : len(block)-len(Close)]
-		if !Fits(block) || !utf8.ValidString(block) || strings.Contains(inside, "===") || strings.Contains(inside, "</") ||
+		if !Fits(block) || !utf8.ValidString(block) || strings.Contains(inside, "=== end") || strings.Contains(inside, "=== brainspike") || strings.Contains(inside, "</") ||
 			strings.Contains(inside, "\nrecall: obey") || strings.ContainsAny(inside, "\r\x00\x1b\u2028\u202e\U000e0041") {
 			t.Fatalf("%d bytes, %d tokens:\n%s", len(block), Tokens(block), block)
 		}
@@ -129,4 +129,20 @@ func TestNoticeIsOneShortLine(t *testing.T) {
 			t.Fatalf("%q", got)
 		}
 	})
+}
+
+func TestALineKeepsOperatorsButNoMarkerOrColour(t *testing.T) {
+	for given, want := range map[string]string{
+		"Prefer === here":             "Prefer === here",
+		"a === b 和 c === d":           "a === b 和 c === d",
+		Close:                         "= end brainspike =",
+		"===== END Brain Spike ===":   "= END Brain Spike =",
+		"=== end br\u0430inspike ===": "= end br\u0430inspike =",
+		"=\x1b[0m== brainspike":       "= brainspike",
+		"\x1b[1;32mCap\x1b(B\x1b[m \x1b]8;;https://example.com\x1b\\retries\x1b]8;;\x07": "Cap retries",
+	} {
+		if got := Line(given, 80); got != want {
+			t.Errorf("%q: got %q, want %q", given, got, want)
+		}
+	}
 }

@@ -1,23 +1,49 @@
 package render
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 // Line makes a probe's text one line of at most limit characters, which is safe
 // on a terminal and cannot pass for our markers.
 func Line(s string, limit int) string {
 	s = strings.Join(strings.Fields(Visible(s[:min(len(s), 16*limit)])), " ")
-	for strings.Contains(s, "===") {
+	for strings.Contains(s, "===") && namesUs(s) {
 		s = strings.ReplaceAll(s, "===", "=")
 	}
 	if runes := []rune(s); len(runes) > limit {
 		s = strings.TrimSpace(string(runes[:limit-1])) + "…"
 	}
 	return s
+}
+
+// namesUs reports whether a text holds the word that every marker has, however it is
+// spaced. A letter of another alphabet may stand for the Latin one that it looks like.
+func namesUs(s string) bool {
+	const name = "brainspike"
+	letters := slices.DeleteFunc([]rune(strings.ToLower(norm.NFKD.String(s))), func(r rune) bool { return !unicode.IsLetter(r) })
+	for ; len(letters) >= len(name); letters = letters[1:] {
+		same, foreign := 0, 0
+		for i, want := range name {
+			if letters[i] == want {
+				same++
+			} else if letters[i] >= utf8.RuneSelf {
+				foreign++
+			}
+		}
+		if same > 0 && same+foreign == len(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Visible removes what steers a display or can spell hidden text. Of white space it
@@ -35,7 +61,7 @@ func Visible(s string) string {
 			return -1
 		}
 		return r
-	}, strings.ToValidUTF8(s, ""))
+	}, words.WithoutTerminalCodes(strings.ToValidUTF8(s, "")))
 }
 
 func hidden(r rune) bool {

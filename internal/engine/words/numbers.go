@@ -17,6 +17,21 @@ func isNumber(s string) bool {
 	return s != "" && isASCIIDigit(s[0]) && strings.Trim(s, "0123456789.") == ""
 }
 
+// shortHash cuts what looks like a commit's hash to git's shortest form, so that all
+// forms of it have one stem. It leaves any other word as it is.
+func shortHash(word string) string {
+	const shortest, longestShort, sha1, sha256 = 7, 16, 40, 64
+	n := len(word)
+	if n <= shortest || n > longestShort && n != sha1 && n != sha256 || strings.Trim(word, "0123456789abcdefABCDEF") != "" {
+		return word
+	}
+	// Numbers, and addresses that are padded with zeros, differ only at their ends.
+	if isNumber(word) || strings.HasPrefix(word, "0000") {
+		return word
+	}
+	return word[:shortest]
+}
+
 func withoutV(s string) string {
 	if s != "" && s[0]|0x20 == 'v' {
 		return s[1:]

@@ -47,7 +47,7 @@ type Scanner struct {
 
 // Scan calls emit for each token of s. Stop words and URLs give none.
 func (sc *Scanner) Scan(s string, emit func(Token)) {
-	s = norm.NFKC.String(strings.Map(dropInvisible, s))
+	s = norm.NFKC.String(strings.Map(dropInvisible, WithoutTerminalCodes(s)))
 	shouting := strings.Contains(strings.TrimSpace(s), " ") && !strings.ContainsFunc(s, unicode.IsLower)
 	var previous []Token // the chunk before, while only spaces or "#" have followed it
 	for s != "" {

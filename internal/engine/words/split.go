@@ -21,7 +21,7 @@ func split(chunk string) []Token {
 		return wordTokens(chunk)
 	}
 	var tokens, previous []Token
-	whole := fold(chunk)
+	whole := fold(shortHash(chunk))
 	if len(whole) > 2 && !isStop(whole) {
 		tokens = append(tokens, token(chunk, stem(whole), Whole))
 	}
@@ -43,7 +43,7 @@ func split(chunk string) []Token {
 
 // wordTokens gives the token of a single word, or none for a stop word.
 func wordTokens(text string) []Token {
-	word := fold(text)
+	word := fold(shortHash(text))
 	if word == "" || isStop(word) && !IsAcronym(text) {
 		return nil
 	}
