@@ -77,7 +77,7 @@ func TestCodexOpensFilesWithTheShellAndWithPatches(t *testing.T) {
 		{"Bash", `cat 'a b.go' | grep retries`, ""},
 		{"Bash", `cd sub && cat 'a b.go'`, ""},
 		{"Bash", `cat missing.go`, ""},
-		{"apply_patch", "*** Begin Patch\r\n*** Add File: new.go\r\n+x\r\n*** Update File: a b.go\r\n@@\r\n", file},
+		{"apply_patch", "*** Begin Patch\r\n*** Update File: a b.go\r\n@@\r\n", file},
 	} {
 		input := fmt.Sprintf(`{"cwd":%q,"tool_name":%q,"tool_input":{"command":%q}}`, dir, c.tool, c.command)
 		if e := mustRead(t, Codex, input); e.Path != c.want {
@@ -136,6 +136,26 @@ func TestManagedSettingsWin(t *testing.T) {
 		s := Settings{Local: write(t, dir, "local.json", c.local), Managed: []string{write(t, dir, "managed.json", c.managed)}}
 		if got := Claude.inspectAt(project.Project{}, s).Problems; len(got) != c.problems {
 			t.Errorf("%s under %s: %v", c.local, c.managed, got)
+		}
+	}
+}
+
+func TestPiTrustsByTheNearestDecisionAndThenByItsDefault(t *testing.T) {
+	dir := project.Resolve(t.TempDir())
+	for _, c := range []struct{ saved, user, want string }{
+		{`{}`, `{}`, "until you trust"},
+		{`{"DIR": true}`, `{"defaultProjectTrust": "never"}`, ""},
+		{"\uFEFF" + `{"/": true, "DIR": null}`, `{}`, ""},
+		{`{"/": true, "DIR": false}`, `{"defaultProjectTrust": "always"}`, "as untrusted"},
+		{`{"DIR/other": true}`, `{"defaultProjectTrust": "never"}`, "to never"},
+		{`{}`, `{"defaultProjectTrust": "always"}`, ""},
+	} {
+		write(t, dir, "trust.json", strings.ReplaceAll(c.saved, "DIR", dir))
+		write(t, dir, "settings.json", c.user)
+		s := Settings{Home: dir, Local: write(t, dir, "local.json", `{"hooks": {"Stop": [{"hooks": [{"command": "brainspike hook"}]}]}}`)}
+		got := Pi.inspectAt(project.Project{Cwd: dir}, s).Problems
+		if (got == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(got), c.want) {
+			t.Errorf("%s with %s: %v, want %q", c.saved, c.user, got, c.want)
 		}
 	}
 }

@@ -22,8 +22,10 @@ var Copilot = register(&Client{
 		{"PostToolUse", "Bash|bash", Failure},
 		{"SessionStart", "", Start},
 		{"PreCompact", "", Compact},
+		{"Stop", "", Stop},
 	},
-	Settings: copilotSettings,
+	SessionVariable: "COPILOT_AGENT_SESSION_ID",
+	Settings:        copilotSettings,
 	tools: map[string]tool{
 		"Grep": {RegexTool, "pattern"}, "Glob": {GlobTool, "pattern"}, "Bash": {ShellTool, "command"},
 		"Agent": {ProseTool, "prompt"}, "WebSearch": {ProseTool, "query"}, "WebFetch": {FetchTool, "prompt"},
@@ -47,10 +49,6 @@ type copilotFields struct {
 func adjustCopilot(e *Event) {
 	if e.Timestamp != "" {
 		e.happensOnce()
-	}
-	// We do not register for it, but a repository's gates do, in Claude Code's settings.
-	if e.Name == "Stop" {
-		e.Kind = Stop
 	}
 }
 

@@ -22,6 +22,7 @@ var Cursor = register(&Client{
 		{"postToolUseFailure", "^Shell$", Failure},
 		{"sessionStart", "", Start},
 		{"preCompact", "", Compact},
+		{"stop", "", Stop},
 	},
 	Settings: cursorSettings,
 	tools: map[string]tool{

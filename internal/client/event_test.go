@@ -20,7 +20,9 @@ func TestKinds(t *testing.T) {
 		{Claude, `{"hook_event_name":"SessionEnd","prompt":"x"}`, Other},
 		{Claude, `{"hook_event_name":"SubagentStop","agent_id":"a","agent_type":""}`, Other},
 		{Claude, `{"hook_event_name":"SubagentStop","agent_id":"a","agent_type":"Explore"}`, Stop},
-		{Codex, `{"hook_event_name":"Stop"}`, Other},
+		{Codex, `{"hook_event_name":"Stop"}`, Stop},
+		{Cursor, `{"hook_event_name":"stop","status":"completed"}`, Stop},
+		{Gemini, `{"hook_event_name":"AfterAgent","prompt":"x"}`, Stop},
 		{Gemini, `{"hook_event_name":"PreCompress","trigger":"auto"}`, Other},
 		{Gemini, `{"hook_event_name":"PreCompress","trigger":"manual"}`, Compact},
 	} {

@@ -17,7 +17,7 @@ func (e Event) file() string {
 	case t.kind == fileTool:
 		name := e.input(t.field)
 		if name == "" {
-			name = patchedFile(cmp.Or(asString(e.ToolInput), e.InputText()))
+			name = cmp.Or(PatchedFiles(cmp.Or(asString(e.ToolInput), e.InputText()))...)
 		}
 		return e.absolute(name)
 	case t.kind == ShellTool && e.Client.readsByShell:
@@ -38,17 +38,22 @@ func (e Event) absolute(name string) string {
 	return path
 }
 
-// patchedFile is the first file that a patch in the format of apply_patch changes, or
-// else the first that it adds.
-func patchedFile(patch string) string {
-	for _, header := range []string{"\n*** Update File: ", "\n*** Delete File: ", "\n*** Add File: "} {
-		if _, rest, found := strings.Cut(patch, header); found {
-			name, _, _ := strings.Cut(rest, "\n")
-			return strings.TrimSpace(name)
+// PatchedFiles lists the files that a patch in the format of apply_patch changes, deletes
+// or adds, each once and in the patch's order. A file that moves is there under both names.
+func PatchedFiles(patch string) (files []string) {
+	listed := map[string]bool{}
+	for line := range strings.Lines(patch) {
+		header, name, _ := strings.Cut(line, ": ")
+		name = strings.TrimSpace(name)
+		if slices.Contains(patchHeaders, header) && name != "" && !listed[name] {
+			listed[name] = true
+			files = append(files, name)
 		}
 	}
-	return ""
+	return files
 }
+
+var patchHeaders = []string{"*** Update File", "*** Delete File", "*** Add File", "*** Move to"}
 
 // printers are the programs with which an agent reads a file.
 var printers = []string{"cat", "sed", "head", "tail", "nl", "bat"}

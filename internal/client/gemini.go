@@ -18,6 +18,7 @@ var Gemini = register(&Client{
 		{"AfterTool", "^(grep_search|search_file_content|glob|run_shell_command|google_web_search|web_fetch|read_file|write_file|replace)$", Tool},
 		{"SessionStart", "", Start},
 		{"PreCompress", "manual", Compact},
+		{"AfterAgent", "", Stop},
 	},
 	Settings: geminiSettings,
 	tools: map[string]tool{

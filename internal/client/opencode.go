@@ -18,6 +18,7 @@ var OpenCode = register(&Client{
 		{"tool.execute.after", "^(bash|grep|glob|websearch|webfetch|read|edit|write|apply_patch)$", Tool},
 		{"session.created", "", Start},
 		{"session.compacted", "", Compact},
+		{"session.idle", "", Stop},
 	},
 	Settings: openCodeSettings,
 	tools: map[string]tool{

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/brainspike/brainspike/internal/client/settings"
+	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/project"
 )
 
@@ -19,8 +21,10 @@ var Pi = register(&Client{
 		{"tool_result", "^(bash|grep|find|read|edit|write)$", Tool},
 		{"session_start", "", Start},
 		{"session_compact", "", Compact},
+		{"agent_end", "", Stop},
 	},
-	Settings: piSettings,
+	SessionVariable: "PI_SESSION_ID",
+	Settings:        piSettings,
 	tools: map[string]tool{
 		"bash": {ShellTool, "command"}, "grep": {RegexTool, "pattern"}, "find": {GlobTool, "pattern"},
 		"read": {fileTool, "path"}, "edit": {fileTool, "path"}, "write": {fileTool, "path"},
@@ -29,6 +33,7 @@ var Pi = register(&Client{
 	failure: piFailure,
 	parent:  piParent,
 	encode:  hookOutput,
+	inspect: inspectPi,
 })
 
 type piFields struct {
@@ -64,6 +69,49 @@ func piSettings(p project.Project) Settings {
 	return Settings{
 		Format: extensionFormat(piSource),
 		Home:   home, Local: filepath.Join(p.Cwd, ".pi", "extensions", "brainspike.ts"), Global: below(home, "extensions", "brainspike.ts"),
-		Second: 1000,
+		Second: 1000, Advice: "pi loads a project's extension only after you trust the project. Until then `pi -p` skips it silently.",
 	}
+}
+
+// inspectPi follows pi's own order: the saved decision for the nearest folder, and then
+// the default in the user's settings.
+func inspectPi(in *Inspection) {
+	if !namesBrainspike(in.file(in.Settings.Local)) || namesBrainspike(in.file(in.Settings.Global)) {
+		return
+	}
+	var decisions map[string]*bool
+	saved := below(in.Settings.Home, "trust.json")
+	decodeFile(saved, &decisions)
+	for dir := project.Resolve(in.Project.Cwd); ; dir = filepath.Dir(dir) {
+		if trusted := decisions[dir]; trusted != nil {
+			if !*trusted {
+				in.fail(saved+" marks "+dir+" as untrusted, so pi ignores "+in.Settings.Local, "use /trust in pi, or install with --global")
+			}
+			return
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	var user struct{ DefaultProjectTrust string }
+	path := below(in.Settings.Home, "settings.json")
+	decodeFile(path, &user)
+	switch user.DefaultProjectTrust {
+	case "always":
+	case "never":
+		in.fail(path+" sets defaultProjectTrust to never, so pi ignores "+in.Settings.Local, "use /trust in pi, or install with --global")
+	default:
+		in.Problems = append(in.Problems, Problem{
+			Summary: "pi ignores " + in.Settings.Local + " until you trust the project", Fix: "start pi here, and answer its question", Asks: true,
+		})
+	}
+}
+
+// decodeFile leaves v as it is if the file is missing or is no JSON.
+func decodeFile(path string, v any) {
+	file, err := settings.Load(path)
+	if err == nil {
+		err = file.Decode(v)
+	}
+	debuglog.Dropped("read "+path, err)
 }

@@ -19,6 +19,7 @@ var Qwen = register(&Client{
 		{"PostToolUse", "^(grep_search|glob|run_shell_command|web_search|web_fetch|read_file|write_file|edit)$", Tool},
 		{"PostToolUseFailure", "^run_shell_command$", Failure},
 		{"SessionStart", "", Start},
+		{"Stop", "", Stop},
 	},
 	SessionVariable: "QWEN_CODE_SESSION_ID",
 	Settings:        qwenSettings,

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/testkit"
 	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 )
@@ -78,6 +80,48 @@ func TestEveryAgentPassesEveryKindOfCrumbToItsModel(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestEveryAgentReportsTheEndOfItsTurn(t *testing.T) {
+	for _, name := range realAgents {
+		t.Run(name, func(t *testing.T) {
+			u := withRepository(t)
+			agent := agenttest.New(u, name, agenttest.Shell(name, "env > ~/env"), agenttest.Turn{Text: "LASTWORD"})
+			agent.Trust(u.Dir)
+			u.Run("install", "--agent", name)
+			recorder := u.Write("~/recorder", "#!/bin/sh\nmkdir -p ~/events\ntee ~/events/$$.json | brainspike \"$@\"\n")
+			u.Must("chmod", "+x", recorder)
+			sender, _ := client.Named(name)
+			hooks := sender.Settings(project.Find(u.Dir)).Local
+			u.Write(hooks, strings.ReplaceAll(u.Read(hooks), filepath.Join(u.Bin, "brainspike"), recorder))
+
+			expect(t, agent.Ask(retryPrompt), "LASTWORD")
+			requests(t, agent.Requests(), 2)
+			var ends []string
+			files, _ := filepath.Glob(u.Path("~/events/*.json"))
+			for _, file := range files {
+				if e, err := client.Read(strings.NewReader(u.Read(file)), sender); err == nil && e.Kind == client.Stop {
+					ends = append(ends, e.SessionID)
+				}
+			}
+			if len(ends) != 1 || ends[0] == "" {
+				t.Fatalf("turns ended in the conversations %q, want one", ends)
+			}
+			if sender.SessionVariable != "" {
+				expect(t, u.Read("~/env"), sender.SessionVariable+"="+ends[0]+"\n")
+			}
+		})
+	}
+}
+
+func TestPiLoadsAProjectsExtensionOnlyOnceItIsTrusted(t *testing.T) {
+	u := withRepository(t)
+	agent := agenttest.New(u, "pi", answer)
+	u.Write("~/.pi/agent/trust.json", "{}")
+	expect(t, u.Run("install", "--agent", "pi"), "after you trust the project")
+	expect(t, u.Run("doctor"), "until you trust the project")
+	agent.Ask(retryPrompt)
+	expect(t, requests(t, agent.Requests(), 1)[0], "!"+retryCrumb)
 }
 
 func TestAnAgentThatIsRegisteredEverywhereIsAnsweredOnce(t *testing.T) {

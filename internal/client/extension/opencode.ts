@@ -27,8 +27,8 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
       } else if (event.type === "message.updated" && event.properties.info.role === "assistant") {
         // A fork is created empty, and then gets its parent's messages with the briefing.
         unbriefed.delete(event.properties.info.sessionID);
-      } else if (event.type === "session.compacted") {
-        await send("session.compacted", event.properties.sessionID, {});
+      } else if (event.type === "session.compacted" || event.type === "session.idle") {
+        await send(event.type, event.properties.sessionID, {});
       }
     },
 

@@ -1,4 +1,4 @@
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 export default function brainspike(pi: ExtensionAPI): void {
   /** The briefing is made while the user types, and goes with the first prompt. */
@@ -26,6 +26,10 @@ export default function brainspike(pi: ExtensionAPI): void {
 
   pi.on("session_compact", async (_event, ctx) => {
     await send(ctx, "session_compact", {});
+  });
+
+  pi.on("agent_end", async (_event, ctx) => {
+    await send(ctx, "agent_end", { transcript_path: ctx.sessionManager.getSessionFile() });
   });
 
   pi.on("before_agent_start", async (event, ctx) => {

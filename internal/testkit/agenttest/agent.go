@@ -87,6 +87,7 @@ model_providers.mock = { name = "mock", base_url = %q, env_key = "OPENAI_API_KEY
 	case "pi":
 		u.Write("~/.pi/agent/models.json", fmt.Sprintf(
 			`{"providers": {"mock": {"api": "openai-completions", "baseUrl": %q, "apiKey": "dummy", "models": [{"id": "mock"}]}}}`, url+"/v1"))
+		u.Write("~/.pi/agent/trust.json", fmt.Sprintf(`{%q: true}`, u.Dir))
 		return []string{"PI_OFFLINE=1"}
 	case "qwen":
 		writeOnce("~/.qwen/settings.json", `{
