@@ -63,7 +63,9 @@ type Config struct {
 	// still applies.
 	Problems []error
 
-	lines tomlfile.Lines
+	// allOff is true if a part of the file that cannot be read may have disabled any probe.
+	allOff bool
+	lines  tomlfile.Lines
 	// byProject holds the settings of each [projects."PATH"] table, by its path.
 	byProject map[string]*Config
 	// probeTables are all [probes] tables, those of projects too.
@@ -113,20 +115,24 @@ func Parse(data []byte) *Config {
 		return c
 	}
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // what is no text fails as TOML
-	root, lines, err := tomlfile.Parse(Path(), text)
-	c.lines = lines
+	file, err := tomlfile.Salvage(Path(), text)
 	if err != nil {
 		c.unreadable(err)
-	} else {
-		c.read(table{c, "", root})
+		return c
 	}
+	c.lines = file.Lines
+	c.read(table{c, "", file.Values})
+	c.makeUpFor(file.Lost)
 	return c
 }
 
-// unreadable keeps projects apart, in case that is what the file asked for.
-func (c *Config) unreadable(err error) {
-	c.Isolate = true
-	c.Problems = append(c.Problems, err)
+// Probe returns the settings of the probe with that name, which may have no table.
+func (c *Config) Probe(name string) Probe {
+	p := c.Probes[name]
+	if c.allOff {
+		p.Enabled = new(false)
+	}
+	return p
 }
 
 // projectKeys are the keys that may stand both at the top and in a project's table.
@@ -239,7 +245,9 @@ func (c *Config) readProbes(probes table) {
 }
 
 func readProbe(t table, p Probe) Probe {
-	if enabled, ok := get[bool](t, "enabled", "true or false"); ok {
+	// A value of another type, such as "no", counts as false.
+	if _, set := t.values["enabled"]; set {
+		enabled, _ := get[bool](t, "enabled", "true or false")
 		p.Enabled = &enabled
 	}
 	if timeout, ok := t.duration("timeout"); ok {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/brainspike/brainspike/internal/project"
+	"github.com/brainspike/brainspike/internal/tomlfile"
 )
 
 const sample = `nudge = "NOW"
@@ -86,6 +88,83 @@ foldrs = 1
 		own.CheckProbes(map[string][]string{"notes": {"folders"}})
 		if len(own.Problems) != 1 || !strings.Contains(own.Err().Error(), `:9: unknown key "foldrs"`) {
 			t.Errorf("%s: problems are %v", dir, own.Problems)
+		}
+	}
+}
+
+func isOff(c *Config, probe string) bool {
+	enabled := c.Probe(probe).Enabled
+	return enabled != nil && !*enabled
+}
+
+func TestTheRestOfABrokenFileApplies(t *testing.T) {
+	const before, after = "nudge = 'off'\n", "\n[probes.notes]\nfolders = [\n  'a', # b\n]\n[probes.team]\nenabled = false\n"
+	for broken, line := range map[string]int{
+		"eagerness = quiet": 2, `eagerness = "quiet`: 2, `eagerness = """quiet`: 2, "eagerness =\u00a0'quiet'": 2, "nudge = 'now'": 2,
+		"# caf\xe9": 2, "[projects\nisolate = false": 2, "[projects]\nexclude = [\n 'a'\n 'b',\n]": 5, "[probes.x]\nlimit = = 2": 3,
+	} {
+		for _, newline := range []string{"\n", "\r\n"} {
+			c := Parse([]byte(strings.ReplaceAll(before+broken+after, "\n", newline)))
+			if c.Nudge != NudgeOff || c.Probe("notes").SettingsJSON() != `{"folders":["a"]}` || !isOff(c, "team") || isOff(c, "notes") || isOff(c, "x") {
+				t.Errorf("%q gave %+v", broken, c)
+			}
+			if len(c.Problems) != 1 || !strings.Contains(c.Err().Error(), fmt.Sprintf(":%d: ", line)) || c.Isolate == strings.Contains(broken, "probes") {
+				t.Errorf("%q: isolate is %v, and the problems are %v", broken, c.Isolate, c.Problems)
+			}
+		}
+	}
+}
+
+func TestAProbeThatLostASettingStaysOff(t *testing.T) {
+	shop := project.Project{Cwd: "/shop", Root: "/shop", Main: "/shop"}
+	for text, othersToo := range map[string]bool{
+		"[probes.chats]\nenabled = False": false, "[probes.chats]\nenabled: false": false, "[probes.chats]\nenabled = 'no'": false,
+		"[probes.chats]\nenabled\u00a0= false": false, "[probes.chats]\nenabled = true\nenabled = false": false,
+		"[probes.chats\nenabled = false": false, "probes.chats]\nenabled = false": false, "[probes chats]\nenabled = false": false,
+		"probes.chats\nenabled = false": false, "[probes.chats] enabled = false": false, "probes.chats.enabled = no": false,
+		"[probes.chats]\n[probes.chats]\nenabled = false": false, "[probes]\nchats = { enabled = false": false,
+		"[probes.chats]\nkeep = 30d\n[projects.'/shop']\nprobes.chats.enabled = true": false,
+		"[projects.'/shop'.probes.chats]\nkeep = off":                                 false, "[projects.'/shop.probes.chats]\nenabled = false": false,
+		"[probes.x]\na = [\n'b',\n[probes.chats]\nenabled = false": false,
+		"[probs.chats\nenabled = false":                            true, "probes = { chats = { enabled = false }": true, "[\x00p\x00": true, strings.Repeat("?\n", 50): true,
+	} {
+		c := Parse([]byte(text)).For(shop)
+		if !isOff(c, "chats") || isOff(c, "notes") != othersToo || c.Err() == nil {
+			t.Errorf("%q: chats is off: %v, notes is off: %v, %v", text, isOff(c, "chats"), isOff(c, "notes"), c.Err())
+		}
+	}
+	if c := Parse([]byte("[projects.'/shop'.probes.chats]\nkeep = off")); isOff(c, "chats") || c.Isolate {
+		t.Error("one project's mistake reached the others")
+	}
+}
+
+func TestAFileThatCannotBeReadTurnsEveryProbeOff(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	if isOff(Load(), "chats") {
+		t.Error("a missing file turned a probe off")
+	}
+	if err := os.MkdirAll(Path(), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if c := Load(); !isOff(c, "chats") || !c.Isolate || c.Err() == nil {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestNoSlipOfOneKeyThatBreaksTheSyntaxEnablesAProbe(t *testing.T) {
+	const text = sample + "\n[probes.chats]\nenabled = false\n\n[probes.team]\nlimit = 1\n"
+	for at := range len(text) {
+		slips := []string{text[:at] + text[at+1:]}
+		for _, typed := range []string{`"`, "'", "[", "]", "=", "{", ",", " ", "\n", "\u00a0", "\u200b"} {
+			slips = append(slips, text[:at]+typed+text[at:])
+		}
+		for _, slip := range slips {
+			if _, _, err := tomlfile.Parse("", slip); err == nil {
+				continue
+			}
+			if c := Parse([]byte(slip)); !isOff(c, "chats") || c.Err() == nil || !c.Isolate && len(c.Exclude) == 0 {
+				t.Errorf("%q: %v", slip, c.Err())
+			}
 		}
 	}
 }

@@ -2,10 +2,13 @@
 package tomlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
@@ -13,15 +16,49 @@ import (
 )
 
 // Parse decodes the text of the named file.
-func Parse(name, text string) (values map[string]any, _ Lines, _ error) {
-	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		line := 1
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = syntax.Position()
-		}
-		return nil, nil, fmt.Errorf("%s:%d: %s", name, line, strings.TrimPrefix(err.Error(), "toml: "))
+func Parse(name, text string) (map[string]any, Lines, error) {
+	values, _, err := decode(name, text, 1)
+	if err != nil {
+		return nil, nil, err
 	}
 	return values, index(text), nil
+}
+
+// decode reads a part of the named file that starts at firstLine. With an error it
+// returns that error's line.
+func decode(name, text string, firstLine int) (values map[string]any, line int, err error) {
+	err = toml.Unmarshal([]byte(text), &values)
+	if err == nil {
+		return values, 0, nil
+	}
+	row := 1
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		var column int
+		row, column = syntax.Position()
+		lines := strings.Split(text, "\n")
+		at := lines[min(row, len(lines))-1]
+		message = cmp.Or(strangeCharacter(at[min(column-1, len(at)):]), message)
+	}
+	line = firstLine + row - 1
+	return nil, line, fmt.Errorf("%s:%d: %s", name, line, message)
+}
+
+// strangeCharacter describes the first character of text unless it is ASCII. The parser
+// would name only its first byte.
+func strangeCharacter(text string) string {
+	switch r, size := utf8.DecodeRuneInString(text); {
+	case size < 2:
+		return ""
+	case r == '\u00a0':
+		return "unexpected character U+00A0, a no-break space; type a plain space in its place"
+	case unicode.IsSpace(r) || !unicode.IsGraphic(r):
+		return fmt.Sprintf("unexpected character %U, which is invisible; delete it, or type a plain space in its place", r)
+	case unicode.Is(unicode.Quotation_Mark, r):
+		return fmt.Sprintf("unexpected character %#U; type a straight quote in its place", r)
+	default:
+		return fmt.Sprintf("unexpected character %#U", r)
+	}
 }
 
 // Lines holds the first line of each key. A key is dotted, with an index for each

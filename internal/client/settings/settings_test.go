@@ -83,6 +83,33 @@ func TestAddingThenRemovingRulesRestoresEveryByte(t *testing.T) {
 	})
 }
 
+func TestUninstallKeepsEveryComment(t *testing.T) {
+	edit := func(t interface{ Fatal(...any) }, text string, want []Hook) string {
+		f, err := parse([]byte(text), Format{Comments: true})
+		if err != nil || f.Replace(ours, want) != nil {
+			t.Fatal(text, err)
+		}
+		return string(f.Bytes())
+	}
+	for _, text := range []string{"{\n  \"hooks\": {\n    // off\n  }\n}", "{\n  // none\n}", `{"hooks": {"Stop": [ /* later */ ]}}`} {
+		if got := edit(t, edit(t, text, wanted), nil); got != text {
+			t.Errorf("%s\ncame back as\n%s", text, got)
+		}
+	}
+	installed := strings.Split(edit(t, `{"hooks": {"Stop": [{"hooks": [{"command": "x"}]}]}}`, wanted), "\n")
+	testkit.Property(t, func(t *rapid.T) {
+		lines := slices.Clone(installed)
+		commented := rapid.SliceOf(rapid.IntRange(0, len(lines)-1)).Draw(t, "lines")
+		for _, i := range commented {
+			lines[i] += " // mine"
+		}
+		got := edit(t, edit(t, strings.Join(lines, "\n")+"\n", nil), nil)
+		if strings.Count(got, "// mine") != len(commented) || strings.Contains(got, "ours") {
+			t.Fatal(got)
+		}
+	})
+}
+
 func TestErrorsNameThePlace(t *testing.T) {
 	for input, want := range map[string]string{
 		"{\n  // note\n}":       "2:3: not valid JSON",

@@ -58,20 +58,35 @@ func trailingComma(root *hujson.Value) (offset int) {
 	return -1
 }
 
-// dropMembers and dropElements report whether they took the last item away.
+// dropMembers and dropElements report whether they left nothing, not even a comment. The
+// comments of a dropped item stay where it was.
 
 func dropMembers(v *hujson.Value, drop func(string, *hujson.Value) bool) bool {
 	o := object(v)
 	if o == nil || len(o.Members) == 0 {
 		return false
 	}
-	o.Members = slices.DeleteFunc(o.Members, func(m hujson.ObjectMember) bool { return drop(text(&m.Name), &m.Value) })
-	if len(o.Members) == 0 {
-		o.AfterExtra = bytes.TrimLeft(o.AfterExtra, " \t\r\n")
-		return true
+	var kept []hujson.ObjectMember
+	var comments hujson.Extra
+	for _, m := range o.Members {
+		if drop(text(&m.Name), &m.Value) {
+			comments = slices.Concat(comments, commentsIn(&m.Name), commentsIn(&m.Value))
+			continue
+		}
+		m.Name.BeforeExtra = slices.Concat(comments, m.Name.BeforeExtra)
+		comments = nil
+		kept = append(kept, m)
 	}
-	closeList(&o.Members[len(o.Members)-1].Value, &o.AfterExtra)
-	return false
+	o.Members = kept
+	o.AfterExtra = slices.Concat(comments, o.AfterExtra)
+	if len(kept) > 0 {
+		closeList(&kept[len(kept)-1].Value, &o.AfterExtra)
+		return false
+	}
+	if isBlank(o.AfterExtra) {
+		o.AfterExtra = nil
+	}
+	return o.AfterExtra == nil
 }
 
 func dropElements(v *hujson.Value, drop func(*hujson.Value) bool) bool {
@@ -79,12 +94,40 @@ func dropElements(v *hujson.Value, drop func(*hujson.Value) bool) bool {
 	if a == nil || len(a.Elements) == 0 {
 		return false
 	}
-	a.Elements = slices.DeleteFunc(a.Elements, func(e hujson.Value) bool { return drop(&e) })
-	if len(a.Elements) == 0 {
-		return true
+	var kept []hujson.Value
+	var comments hujson.Extra
+	for _, e := range a.Elements {
+		if drop(&e) {
+			comments = slices.Concat(comments, commentsIn(&e))
+			continue
+		}
+		e.BeforeExtra = slices.Concat(comments, e.BeforeExtra)
+		comments = nil
+		kept = append(kept, e)
 	}
-	closeList(&a.Elements[len(a.Elements)-1], &a.AfterExtra)
-	return false
+	a.Elements = kept
+	a.AfterExtra = slices.Concat(comments, a.AfterExtra)
+	if len(kept) > 0 {
+		closeList(&kept[len(kept)-1], &a.AfterExtra)
+		return false
+	}
+	return isBlank(a.AfterExtra)
+}
+
+func isBlank(extra hujson.Extra) bool { return len(bytes.TrimSpace(extra)) == 0 }
+
+// commentsIn joins the comments around and within a value.
+func commentsIn(root *hujson.Value) (comments hujson.Extra) {
+	for v := range root.All() {
+		extras := []hujson.Extra{v.BeforeExtra, v.AfterExtra}
+		if o := object(v); o != nil {
+			extras = append(extras, o.AfterExtra)
+		} else if a := array(v); a != nil {
+			extras = append(extras, a.AfterExtra)
+		}
+		comments = append(comments, slices.Concat(slices.DeleteFunc(extras, isBlank)...)...)
+	}
+	return comments
 }
 
 // closeList moves space that stood before a comma out of the item that is now
@@ -126,7 +169,7 @@ func (s style) child(parent *hujson.Value, name string, empty hujson.ValueTrimme
 		return v
 	}
 	o := object(parent)
-	if len(o.Members) == 0 && len(bytes.TrimSpace(o.AfterExtra)) == 0 {
+	if len(o.Members) == 0 && isBlank(o.AfterExtra) {
 		o.AfterExtra = s.line(depth - 1)
 	}
 	o.Members = append(o.Members, hujson.ObjectMember{
@@ -144,7 +187,7 @@ func (s style) append(a *hujson.Array, value any, depth int) {
 	_ = encoder.Encode(value) // strings and numbers always encode, and then parse
 	v, _ := hujson.Parse(bytes.ReplaceAll(bytes.TrimSpace(out.Bytes()), []byte("\n"), []byte(s.newline)))
 	v.BeforeExtra = s.line(depth)
-	if len(a.Elements) == 0 && len(bytes.TrimSpace(a.AfterExtra)) == 0 {
+	if len(a.Elements) == 0 && isBlank(a.AfterExtra) {
 		a.AfterExtra = s.line(depth - 1)
 	}
 	a.Elements = append(a.Elements, v)
