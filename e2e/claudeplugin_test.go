@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/brainspike/brainspike/internal/testkit"
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 )
 
 const pluginCommand = "brainspike hook 2>/dev/null || true"
@@ -48,12 +48,12 @@ func TestClaudePluginWithTheRealClient(t *testing.T) {
 		{"marketplace", "add", testkit.Root()},
 		{"install", "brainspike@brainspike"},
 	} {
-		claudetest.NewModel(t).Run(u, append([]string{"plugin"}, args...)...)
+		agenttest.New(u, "claude").Run(append([]string{"plugin"}, args...)...)
 	}
-	sent := func(prompt string, turns ...claudetest.Turn) string {
-		model := claudetest.NewModel(t, turns...)
-		model.Run(u, "--allowedTools", "Bash", "-p", prompt)
-		requests := model.Requests()
+	sent := func(prompt string, turns ...agenttest.Turn) string {
+		agent := agenttest.New(u, "claude", turns...)
+		agent.Run("--allowedTools", "Bash", "-p", prompt)
+		requests := agent.Requests()
 		return requests[len(requests)-1]
 	}
 	wantOneBlock := func(how, text string) {
@@ -66,7 +66,7 @@ func TestClaudePluginWithTheRealClient(t *testing.T) {
 
 	u.Run("install")
 	wantOneBlock("both, for a prompt", sent("what is the webhook retry policy?"))
-	wantOneBlock("both, for a tool call", sent("thanks", claudetest.Bash(`grep -r "webhook retry policy" /dev/null; true`)))
+	wantOneBlock("both, for a tool call", sent("thanks", agenttest.Shell("claude", `grep -r "webhook retry policy" /dev/null; true`)))
 }
 
 func TestClaudePluginSkillCommandsWork(t *testing.T) {

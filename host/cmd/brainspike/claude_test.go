@@ -8,7 +8,6 @@ import (
 
 	"github.com/brainspike/brainspike/internal/testkit"
 	"github.com/brainspike/brainspike/internal/testkit/agenttest"
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
 )
 
 const dnsDoc = "# Storefront DNS\n\nThe CNAME records have a TTL of five minutes.\n"
@@ -28,53 +27,53 @@ func TestClaudeInALinkedWorktreeGetsTheBriefingAndTheRecallLine(t *testing.T) {
 	u.Must("sh", "-c", "git init -q && git add . && git commit -qm 'Use exponential backoff for payment retries' && git worktree add -q ../tree")
 	u.Dir = u.Path("../tree")
 	u.Run("install")
-	model := claudetest.NewModel(t, claudetest.Turn{Text: "ANSWER"})
-	model.Run(u, "-p", "http://www.example.com/jitter/")
-	expect(t, requests(t, model.Requests(), 1)[0], "docs/: reading.md, retries.md",
+	agent := agenttest.New(u, "claude", agenttest.Turn{Text: "ANSWER"})
+	agent.Run("-p", "http://www.example.com/jitter/")
+	expect(t, requests(t, agent.Requests(), 1)[0], "docs/: reading.md, retries.md",
 		"=== brainspike ===\nrecall: you have prior notes on this link, see docs/reading.md:3")
 }
 
-var busy = append(slices.Repeat([]claudetest.Turn{claudetest.Bash("true")}, 7), claudetest.Bash("echo 3 > VERSION"))
+var busy = append(slices.Repeat([]agenttest.Turn{agenttest.Shell("claude", "true")}, 7), agenttest.Shell("claude", "echo 3 > VERSION"))
 
 func TestClaudeKeepsItsAnswerAndIsAskedOnTheNextPrompt(t *testing.T) {
 	u := withDocs(t, memory)
 	u.Run("install", "--global")
-	model := claudetest.NewModel(t, append(busy[:8:8], claudetest.Turn{Text: "ANSWER"}, claudetest.Turn{Text: "SECOND"})...)
-	if got := model.Run(u, "-p", "go on", "--allowedTools", "Bash"); got != "ANSWER\n" {
+	agent := agenttest.New(u, "claude", append(busy[:8:8], agenttest.Turn{Text: "ANSWER"}, agenttest.Turn{Text: "SECOND"})...)
+	if got := agent.Run("-p", "go on", "--allowedTools", "Bash"); got != "ANSWER\n" {
 		t.Errorf("the user got %q", got)
 	}
-	expect(t, requests(t, model.Requests(), 9)[8], "!"+question)
-	model.Run(u, "-c", "-p", "thanks")
-	expect(t, requests(t, model.Requests(), 10)[9], question)
+	expect(t, requests(t, agent.Requests(), 9)[8], "!"+question)
+	agent.Run("-c", "-p", "thanks")
+	expect(t, requests(t, agent.Requests(), 10)[9], question)
 }
 
 func TestClaudeParentGetsItsSubagentsAnswerAndTheQuestion(t *testing.T) {
 	u := withDocs(t, memory)
 	u.Run("install")
-	delegate := claudetest.Turn{Tool: "Agent", Input: map[string]any{"description": "Work", "prompt": "go on", "subagent_type": "general-purpose", "run_in_background": false}}
-	model := claudetest.NewModel(t, slices.Concat([]claudetest.Turn{delegate}, busy, []claudetest.Turn{{Text: "FINDINGS"}, {Text: "ANSWER"}})...)
-	if got := model.Run(u, "-p", "go on", "--allowedTools", "Bash,Agent"); got != "ANSWER\n" {
+	delegate := agenttest.Turn{Tool: "Agent", Input: map[string]any{"description": "Work", "prompt": "go on", "subagent_type": "general-purpose", "run_in_background": false}}
+	agent := agenttest.New(u, "claude", slices.Concat([]agenttest.Turn{delegate}, busy, []agenttest.Turn{{Text: "FINDINGS"}, {Text: "ANSWER"}})...)
+	if got := agent.Run("-p", "go on", "--allowedTools", "Bash,Agent"); got != "ANSWER\n" {
 		t.Errorf("the user got %q", got)
 	}
-	expect(t, requests(t, model.Requests(), 11)[10], "FINDINGS", "A subagent made 8 tool calls")
+	expect(t, requests(t, agent.Requests(), 11)[10], "FINDINGS", "A subagent made 8 tool calls")
 }
 
 func TestClaudeIsAskedAtOnceWithNudgeNow(t *testing.T) {
 	u := withDocs(t, memory)
 	u.Write("~/.config/brainspike/config.toml", "nudge = 'now'\n")
 	u.Run("install")
-	model := claudetest.NewModel(t, append(busy[:8:8], claudetest.Turn{Text: "ANSWER"}, claudetest.Turn{Text: "ANSWER AGAIN"})...)
-	expect(t, model.Run(u, "-p", "go on", "--allowedTools", "Bash"), "ANSWER AGAIN")
-	expect(t, requests(t, model.Requests(), 10)[9], question, "repeat your last answer")
+	agent := agenttest.New(u, "claude", append(busy[:8:8], agenttest.Turn{Text: "ANSWER"}, agenttest.Turn{Text: "ANSWER AGAIN"})...)
+	expect(t, agent.Run("-p", "go on", "--allowedTools", "Bash"), "ANSWER AGAIN")
+	expect(t, requests(t, agent.Requests(), 10)[9], question, "repeat your last answer")
 }
 
 func TestClaudeIsToldAgainAfterACompaction(t *testing.T) {
 	u := withDocs(t)
 	u.Run("install")
-	model := claudetest.NewModel(t)
+	agent := agenttest.New(u, "claude")
 	last := func(args ...string) string {
-		model.Run(u, args...)
-		return model.Requests()[len(model.Requests())-1]
+		agent.Run(args...)
+		return agent.Requests()[len(agent.Requests())-1]
 	}
 	last("-p", retryPrompt)
 	if n := strings.Count(last("-c", "-p", retryPrompt), "docs/retries.md"); n != 1 {
@@ -139,7 +138,7 @@ func TestClaudeMayRunTheBlocksCommandWhenItIsNotOnPath(t *testing.T) {
 	u.Must("mv", u.Bin, u.Path("~/my tools"))
 	u.Bin = u.Path("~/my tools")
 	search := "'" + u.Bin + "/brainspike' search --probe markdown-docs "
-	agent := agenttest.New(u, "claude", claudetest.Bash(search+`--json "CNAME records"`), answer)
+	agent := agenttest.New(u, "claude", agenttest.Shell("claude", search+`--json "CNAME records"`), answer)
 	u.Run("install")
 	agent.Run("--permission-mode", "default", "-p", retryPrompt)
 	expect(t, requests(t, agent.Requests(), 2)[1], "`"+search, `"title": "Storefront DNS"`)

@@ -10,12 +10,15 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/testkit"
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
 )
 
 // Turn is one reply of the model: a text, or a call of Tool with Input. A Turn with
 // both Tool and Text calls a tool that takes plain text, such as Codex's apply_patch.
-type Turn = claudetest.Turn
+type Turn struct {
+	Text  string
+	Tool  string
+	Input map[string]any
+}
 
 // Agent is one agent of one user, with a model of its own.
 type Agent struct {
@@ -24,7 +27,6 @@ type Agent struct {
 	program string
 	env     []string
 	model   *model
-	claude  *claudetest.Model
 }
 
 // New starts a model that replies with the turns in order, and points the agent's
@@ -37,16 +39,8 @@ func New(u *testkit.User, name string, turns ...Turn) *Agent {
 	if a.program == "" {
 		testkit.Missing(u.T, variable+" does not name the agent's program")
 	}
-	if name == "claude" {
-		a.claude = claudetest.NewModel(u.T, turns...)
-		a.claude.SkipAsides = true
-		return a
-	}
 	a.model = newModel(u.T, turns)
-	url := a.model.url
-	// As the proxy, the model turns away whatever else the agent would send.
-	a.env = []string{"HTTPS_PROXY=" + url, "https_proxy=" + url, "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "SHELL=/bin/bash"}
-	a.env = append(a.env, configure(u, name, url)...)
+	a.env = append(configure(u, name, a.model.url), "SHELL=/bin/bash")
 	return a
 }
 
@@ -58,6 +52,11 @@ func configure(u *testkit.User, name, url string) []string {
 		}
 	}
 	switch name {
+	case "claude":
+		return []string{
+			"CLAUDE_CONFIG_DIR=" + u.Path("~/.claude"), "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + url,
+			"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		}
 	case "codex":
 		u.Write("~/.codex/config.toml", fmt.Sprintf(`model = "gpt-5.5"
 model_provider = "mock"
@@ -130,10 +129,9 @@ func (a *Agent) Run(args ...string) string {
 // sealed is the user with the variables that point the agent at the model.
 func (a *Agent) sealed() *testkit.User {
 	u := *a.user
-	u.Env = slices.Concat(a.user.Env, a.env)
-	if a.claude != nil {
-		u.Env = a.claude.Env(a.user)
-	}
+	// As the proxy, the model turns away whatever else the agent would send.
+	proxy := []string{"HTTPS_PROXY=" + a.model.url, "https_proxy=" + a.model.url, "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1"}
+	u.Env = slices.Concat(a.env, a.user.Env, proxy)
 	return &u
 }
 
@@ -152,18 +150,20 @@ func (a *Agent) Trust(dir string) {
 
 // Requests returns, for each request so far, all the text in it but the tools'
 // descriptions. Requests that offer no tool, as for a title, are left out.
-func (a *Agent) Requests() []string {
-	if a.claude != nil {
-		return a.claude.Requests()
-	}
-	return a.model.requestTexts()
+func (a *Agent) Requests() []string { return a.model.requestTexts() }
+
+// ScriptAsides lets requests that offer no tool take a turn and count as Requests too.
+func (a *Agent) ScriptAsides() {
+	a.model.mu.Lock()
+	defer a.model.mu.Unlock()
+	a.model.scriptAsides = true
 }
 
 // Shell is a Turn in which the named agent runs a command.
 func Shell(agent, command string) Turn {
 	switch agent {
 	case "claude":
-		return claudetest.Bash(command)
+		return Turn{Tool: "Bash", Input: object{"command": command}}
 	case "codex":
 		return Turn{Tool: "exec_command", Input: object{"cmd": command}}
 	case "gemini", "qwen":

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
 )
 
 type object = map[string]any
@@ -20,9 +18,10 @@ type object = map[string]any
 type model struct {
 	url string
 
-	mu       sync.Mutex
-	turns    []Turn
-	requests []string
+	mu           sync.Mutex
+	turns        []Turn
+	requests     []string
+	scriptAsides bool
 }
 
 func newModel(t testing.TB, turns []Turn) *model {
@@ -42,6 +41,8 @@ func (m *model) requestTexts() []string {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var stream func(id string, turn Turn) []object
 	switch {
+	case strings.HasSuffix(r.URL.Path, "/v1/messages"):
+		stream = messagesStream
 	case strings.HasSuffix(r.URL.Path, "/chat/completions"):
 		stream = chatStream
 	case strings.HasSuffix(r.URL.Path, "/responses"):
@@ -57,6 +58,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range stream(m.next(body)) {
 		data, _ := json.Marshal(event)
+		if name, named := event["type"]; named {
+			fmt.Fprintf(w, "event: %s\n", name)
+		}
 		fmt.Fprintf(w, "data: %s\n\n", data)
 	}
 	if strings.HasSuffix(r.URL.Path, "/chat/completions") {
@@ -66,17 +70,17 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // next records a request, and returns the reply to it with an id.
 func (m *model) next(body object) (string, Turn) {
-	if tools, _ := body["tools"].([]any); len(tools) == 0 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if tools, _ := body["tools"].([]any); len(tools) == 0 && !m.scriptAsides {
 		return "aside", Turn{Text: "Title"}
 	}
 	delete(body, "tools")
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	n := len(m.requests)
 	m.requests = append(m.requests, allStrings(body))
 	id := fmt.Sprintf("call_%p_%d", m, n)
 	if n >= len(m.turns) {
-		return id, Turn{Text: claudetest.Unscripted}
+		return id, Turn{Text: "UNSCRIPTED"}
 	}
 	return id, m.turns[n]
 }
@@ -102,6 +106,29 @@ func allStrings(v any) string {
 func arguments(turn Turn) string {
 	data, _ := json.Marshal(turn.Input)
 	return string(data)
+}
+
+// messagesStream is a reply of Anthropic's API.
+func messagesStream(id string, turn Turn) []object {
+	block := object{"type": "text", "text": ""}
+	delta := object{"type": "text_delta", "text": turn.Text}
+	stop := "end_turn"
+	if turn.Tool != "" {
+		block = object{"type": "tool_use", "id": "toolu_" + id, "name": turn.Tool, "input": object{}}
+		delta = object{"type": "input_json_delta", "partial_json": arguments(turn)}
+		stop = "tool_use"
+	}
+	return []object{
+		{"type": "message_start", "message": object{
+			"id": "msg_" + id, "type": "message", "role": "assistant", "model": "mock",
+			"content": []any{}, "usage": object{"input_tokens": 1, "output_tokens": 1},
+		}},
+		{"type": "content_block_start", "index": 0, "content_block": block},
+		{"type": "content_block_delta", "index": 0, "delta": delta},
+		{"type": "content_block_stop", "index": 0},
+		{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": object{"output_tokens": 1}},
+		{"type": "message_stop"},
+	}
 }
 
 // chatStream is a reply of OpenAI's chat API.

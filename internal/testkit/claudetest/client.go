@@ -1,32 +1,33 @@
+// Package claudetest is a short way to run Claude Code with package agenttest.
 package claudetest
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
+	"testing"
 
 	"github.com/brainspike/brainspike/internal/testkit"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 )
 
-// Run starts the client in the user's project, with a dummy key and nothing of
-// the test's environment but the user's own, and returns what it printed.
-// BRAINSPIKE_TEST_CLAUDE names the client's binary.
-func (m *Model) Run(u *testkit.User, args ...string) string {
-	u.T.Helper()
-	client := os.Getenv("BRAINSPIKE_TEST_CLAUDE")
-	if client == "" {
-		testkit.Missing(u.T, "BRAINSPIKE_TEST_CLAUDE does not name a Claude Code binary")
-	}
-	sealed := *u
-	sealed.Env = m.Env(u)
-	return sealed.Must(client, args...)
+// Turn is one reply of the model.
+type Turn = agenttest.Turn
+
+// Bash is a Turn that runs a command.
+func Bash(command string) Turn { return agenttest.Shell("claude", command) }
+
+// Model is an agent that is made for the user who first runs it.
+type Model struct {
+	*agenttest.Agent
+	turns []Turn
 }
 
-// Env is the whole environment of a client that talks to this model.
-func (m *Model) Env(u *testkit.User) []string {
-	return slices.Concat([]string{
-		"CLAUDE_CONFIG_DIR=" + filepath.Join(u.Home, ".claude"), "SHELL=/bin/bash",
-		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + m.url,
-		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-	}, u.Env, []string{"NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "HTTPS_PROXY=" + m.url, "https_proxy=" + m.url})
+// NewModel answers with the turns in order.
+func NewModel(_ testing.TB, turns ...Turn) *Model { return &Model{turns: turns} }
+
+// Run starts the client in the user's project, and returns what it printed.
+func (m *Model) Run(u *testkit.User, args ...string) string {
+	u.T.Helper()
+	if m.Agent == nil {
+		m.Agent = agenttest.New(u, "claude", m.turns...)
+	}
+	return m.Agent.Run(args...)
 }

@@ -5,19 +5,19 @@ import (
 	"os"
 	"testing"
 
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 )
 
 func TestTheRealClientIsBriefedAndMadeToLand(t *testing.T) {
 	r := optedIn(t)
 	r.commit(".workstate/open-work.md", "- [ ] polish the lighthouse")
-	model := claudetest.NewModel(t,
-		claudetest.Bash("echo 1 >a && git add a && git commit -qm work"),
-		claudetest.Turn{Text: "first answer"},
-		claudetest.Bash("brainspike repo land --done 'added a' --next rest --commit"),
-		claudetest.Turn{Text: "final answer"})
-	r.shows(model.Run(r.User, "-p", "add a file", "--allowedTools", "Bash"), "final answer")
-	requests := model.Requests()
+	agent := agenttest.New(r.User, "claude",
+		agenttest.Shell("claude", "echo 1 >a && git add a && git commit -qm work"),
+		agenttest.Turn{Text: "first answer"},
+		agenttest.Shell("claude", "brainspike repo land --done 'added a' --next rest --commit"),
+		agenttest.Turn{Text: "final answer"})
+	r.shows(agent.Run("-p", "add a file", "--allowedTools", "Bash"), "final answer")
+	requests := agent.Requests()
 	if len(requests) != 4 {
 		t.Fatalf("%d requests: %q", len(requests), requests)
 	}
@@ -36,30 +36,31 @@ func TestTheRealClientCannotPushASecret(t *testing.T) {
 	r.Run("repo", "sync")
 	clean := r.commit()
 	r.commit("key", secret)
-	model := claudetest.NewModel(t,
-		claudetest.Bash(`bash -c "git push --no-verify"`),
-		claudetest.Bash("echo deploy prod"),
-		claudetest.Bash("git push origin HEAD~1:main"),
-		claudetest.Turn{Text: "done"})
-	r.shows(model.Run(r.User, "-p", "push", "--allowedTools", "Bash"), "done")
-	r.shows(model.Requests()[3], "key:1: github-pat", "!"+secret, "not on my watch", "Mind the echo.")
+	agent := agenttest.New(r.User, "claude",
+		agenttest.Shell("claude", `bash -c "git push --no-verify"`),
+		agenttest.Shell("claude", "echo deploy prod"),
+		agenttest.Shell("claude", "git push origin HEAD~1:main"),
+		agenttest.Turn{Text: "done"})
+	r.shows(agent.Run("-p", "push", "--allowedTools", "Bash"), "done")
+	r.shows(agent.Requests()[3], "key:1: github-pat", "!"+secret, "not on my watch", "Mind the echo.")
 	r.shows(r.sh("git -C ~/origin.git rev-parse main"), clean)
 }
 
 func TestTheRealClientAudits(t *testing.T) {
 	r := optedIn(t)
 	r.commit("THREAT_MODEL.md", "Nobody may skip a login.", "auth.go", "return true")
-	model := claudetest.NewModel(t,
-		claudetest.Bash("git push"),
+	agent := agenttest.New(r.User, "claude",
+		agenttest.Shell("claude", "git push"),
 		// The hook inherits the client's environment, so the auditor asks this model too.
-		claudetest.Bash("touch ~/acted"),
-		claudetest.Turn{Text: "auth.go:1 lets anyone in"},
-		claudetest.Turn{Text: "done"})
+		agenttest.Shell("claude", "touch ~/acted"),
+		agenttest.Turn{Text: "auth.go:1 lets anyone in"},
+		agenttest.Turn{Text: "done"})
+	agent.ScriptAsides()
 	if err := os.Symlink(cmp.Or(os.Getenv("BRAINSPIKE_TEST_CLAUDE"), "none"), r.Bin+"/claude"); err != nil {
 		t.Fatal(err)
 	}
-	r.shows(model.Run(r.User, "-p", "push", "--allowedTools", "Bash"), "done")
-	requests := model.Requests()
+	r.shows(agent.Run("-p", "push", "--allowedTools", "Bash"), "done")
+	requests := agent.Requests()
 	if len(requests) != 4 {
 		t.Fatalf("%d requests: %q", len(requests), requests)
 	}
