@@ -18,8 +18,8 @@ func Command() *cobra.Command {
 		Long: `Serve the tools "search", "seen" and "show" over the Model Context Protocol, on stdin
 and stdout. An agent starts this; it ends when the agent closes its input.
 
-A call searches the project in its "directory" argument, or else the one in
-which the server was started.`,
+A call searches the project in its "directory" argument, or else the client's root,
+or else the folder in which the server was started, unless that is / or your home.`,
 		Example:       `  {"mcpServers": {"brainspike": {"command": "brainspike", "args": ["mcp"]}}}`,
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "brainspike mcp"},
 		Args:          cobra.NoArgs,
@@ -40,14 +40,14 @@ func newServer() *mcp.Server {
 	mcp.AddTool(server, &mcp.Tool{
 		Name: "search", Annotations: readOnly,
 		Description: "Find what the user's memory layers already hold on a subject. Returns titles with paths or ids, best first, never contents.",
-	}, search)
+	}, located(search))
 	mcp.AddTool(server, &mcp.Tool{
 		Name: "seen", Annotations: readOnly,
 		Description: "Check whether a URL or an exact term already occurs in the user's memory layers, and where.",
-	}, seen)
+	}, located(seen))
 	mcp.AddTool(server, &mcp.Tool{
 		Name: "show", Annotations: readOnly,
 		Description: "Read the commit, conversation, observation or page that a result of search points to. Secrets are masked, and a long text is cut.",
-	}, show)
+	}, located(show))
 	return server
 }

@@ -1,6 +1,8 @@
 package mcpserver
 
 import (
+	"errors"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -60,5 +62,44 @@ func TestWithARealClient(t *testing.T) {
 	}
 	if err := session.Close(); err != nil {
 		t.Errorf("the server did not end cleanly with its input: %v", err)
+	}
+}
+
+//nolint:staticcheck // clients still offer roots
+func TestAServerThatStartsOutsideTheProjectTakesTheRootOrAsks(t *testing.T) {
+	u := testkit.NewUser(t, "brainspike-mcp", "brainspike-probe-markdown-docs")
+	u.Write("~/my shop/docs/retries.md", "# Webhook retry policy\n")
+	shop := &mcp.Root{URI: (&url.URL{Scheme: "file", Path: u.Path("~/my shop")}).String()}
+	other := &mcp.Root{URI: "file://" + u.Dir}
+	for _, c := range []struct {
+		started string
+		roots   []*mcp.Root
+		want    string
+	}{
+		{u.Home, []*mcp.Root{shop}, `"seen":true`},
+		{u.Bin, []*mcp.Root{shop}, `"seen":true`},
+		{u.Path("~/my shop"), []*mcp.Root{other, shop}, `"seen":true`},
+		{"/", []*mcp.Root{other, shop}, "several projects are open"},
+		{"/", nil, `call again with "directory"`},
+		{u.Home, nil, `call again with "directory"`},
+	} {
+		// The protocol changed how a server asks for roots.
+		for _, version := range []string{"2025-06-18", "2026-07-28"} {
+			client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+			client.AddRoots(c.roots...)
+			server := u.Command("brainspike", "mcp")
+			server.Dir = c.started
+			session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+			if err != nil {
+				t.Fatal(err)
+			}
+			res, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "seen", Arguments: map[string]any{"term": "Webhook retry policy"}})
+			if err := errors.Join(err, session.Close()); err != nil {
+				t.Fatal(err)
+			}
+			if text := res.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, c.want) {
+				t.Errorf("%s, in %s with %d roots: %s", version, c.started, len(c.roots), text)
+			}
+		}
 	}
 }

@@ -18,8 +18,9 @@ import (
 	"github.com/brainspike/brainspike/internal/plugin/wire"
 )
 
+// place is a part of every tool's input.
 type place struct {
-	Directory string `json:"directory,omitempty" jsonschema:"absolute path of the project; by default, where the server was started"`
+	Directory string `json:"directory,omitempty" jsonschema:"absolute path of the project; by default, the one that is open"`
 }
 
 type searchInput struct {
@@ -50,7 +51,7 @@ type seenOutput struct {
 	found
 }
 
-func search(ctx context.Context, _ *mcp.CallToolRequest, in searchInput) (*mcp.CallToolResult, found, error) {
+func search(ctx context.Context, in searchInput) (*mcp.CallToolResult, found, error) {
 	args := []string{"search", "--probe=" + in.Probe}
 	if in.Limit != 0 {
 		args = append(args, fmt.Sprint("--limit=", in.Limit))
@@ -59,13 +60,13 @@ func search(ctx context.Context, _ *mcp.CallToolRequest, in searchInput) (*mcp.C
 	return nil, out, err
 }
 
-func seen(ctx context.Context, _ *mcp.CallToolRequest, in seenInput) (*mcp.CallToolResult, seenOutput, error) {
+func seen(ctx context.Context, in seenInput) (*mcp.CallToolResult, seenOutput, error) {
 	const notSeen = 1
 	out, err := in.ask(ctx, []string{"seen"}, in.Term, notSeen)
 	return nil, seenOutput{Seen: len(out.Crumbs) > 0, found: out}, err
 }
 
-func show(ctx context.Context, _ *mcp.CallToolRequest, in showInput) (*mcp.CallToolResult, any, error) {
+func show(ctx context.Context, in showInput) (*mcp.CallToolResult, any, error) {
 	text, _, err := in.run(ctx, []string{"show"}, in.Key, 0)
 	if err != nil {
 		return nil, nil, err
