@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +16,9 @@ func muteCommand() *cobra.Command {
 		Use:   "mute [PATH | GLOB | KEY]",
 		Short: "Never show a file, a folder or a crumb again",
 		Long: `Never show a file, a folder, the files that match a glob, or the crumb with a key.
-"brainspike last" and "brainspike search --json" give keys. PROBE: before a path mutes it
-in that layer alone. A glob with no slash matches at any depth below this folder.
+"brainspike last" and "brainspike search --json" give keys. The part of a key before its dot
+mutes the whole item, such as a conversation. PROBE: before a path mutes it in that layer
+alone. A glob with no slash matches at any depth below this folder.
 With no argument, list what is muted.`,
 		Example: "  brainspike mute CHANGELOG.md\n  brainspike mute docs/archive\n  brainspike mute '*.draft.md'\n  brainspike mute claude-mem:4812",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -65,6 +67,9 @@ func muteScope(cmd *cobra.Command) switches.MuteScope {
 	for _, e := range journal.Read() {
 		for _, c := range e.Crumbs {
 			scope.RecentKeys = append(scope.RecentKeys, c.Key, c.Probe+":"+c.Key)
+			if whole, _, isPart := strings.Cut(c.Key, "."); isPart && c.ByKey {
+				scope.RecentKeys = append(scope.RecentKeys, c.Probe+":"+whole)
+			}
 		}
 	}
 	return scope

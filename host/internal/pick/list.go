@@ -68,7 +68,7 @@ func Gather(answers []crumb.Answer, links []text.Link, muted Muted) List {
 			default:
 				c.setGiven(max(0, min(1, *c.Score)))
 			}
-			if muted != nil && muted(c.Probe, c.Key, c.Location) {
+			if muted != nil && (muted(c.Probe, c.Key, c.Location) || c.Group != "" && muted(c.Probe, c.Group, "")) {
 				c.Dropped = "muted"
 			}
 			list = append(list, c)

@@ -78,6 +78,7 @@ func TestConversations(t *testing.T) {
 		},
 		"a briefing uses nothing up":  {{kind: Briefing, answers: []crumb.Answer{layer("x", "a .9")}, want: "a"}, prompt("a", layer("x", "a .9"))},
 		"a named file is never shown": {{text: "see @a.md", answers: []crumb.Answer{layer("x", "a.md .9", "b.md .9")}, want: "b.md"}},
+		"a file gets one crumb":       {{kind: Aside, answers: []crumb.Answer{layer("x", "a .9", "b .9"), layer("y", "c .8")}, want: "a"}},
 		"a grep needs more": {
 			{kind: Grep, answers: []crumb.Answer{layer("x", "a .85"), layer("y", "b .95"), ownScale(layer("z", "c .8", "d .7"))}, want: "b c"},
 		},
@@ -179,6 +180,23 @@ func TestOneFileIsOneCrumbWhoeverPushedIt(t *testing.T) {
 	pushed.Crumbs[0].Author = "alice"
 	chosen := Choose(Gather([]crumb.Answer{layer("docs", "a .9"), pushed}, nil, nil), Turn{Params: params}, Memory{})
 	if got := chosen.Kept(); len(got) != 1 || got[0].Probe != "docs" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAMutedGroupMutesItsCrumbs(t *testing.T) {
+	a := layer("x", "a .9", "b .8", "c .7")
+	a.Crumbs[0].Group, a.Crumbs[1].Group = "one", "two"
+	got := Gather([]crumb.Answer{a}, nil, func(probe, key, _ string) bool { return probe+":"+key == "x:one" || key == "" }).Kept()
+	if len(got) != 2 || got[0].Title != "b" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheMapHasNoPersonalNoteAndNothingFromOutside(t *testing.T) {
+	offer := func(location string) crumb.Answer { return crumb.Answer{Pages: []crumb.Page{{Location: location}}} }
+	got := Pages([]crumb.Answer{personal(offer("/p/diary.md")), offer("/p/a.md"), offer("/q/b.md")}, "/p", nil)
+	if len(got) != 1 || got[0].Location != "/p/a.md" {
 		t.Errorf("got %v", got)
 	}
 }

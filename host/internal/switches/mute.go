@@ -38,8 +38,14 @@ func (m Muted) Has(probe, key, location string) bool {
 	prefix := probe + ":"
 	return slices.ContainsFunc(m, func(entry string) bool {
 		target := strings.TrimPrefix(entry, prefix)
-		return entry == key || target == key || filepath.IsAbs(target) && covers(target, location)
+		return entry == key || target == key || isPartOf(target, key) || filepath.IsAbs(target) && covers(target, location)
 	})
+}
+
+// isPartOf reports whether key names a part of an item, as "ID.12" does of "ID". In a path
+// or a URL, a dot means no such thing.
+func isPartOf(item, key string) bool {
+	return strings.HasPrefix(key, item+".") && !filepath.IsAbs(item) && !strings.Contains(item, "://")
 }
 
 // covers reports whether the pattern names the file at path, or a folder above it.
