@@ -162,7 +162,7 @@ func TestInstallEndsWithASearchThatWorks(t *testing.T) {
 	}
 }
 
-func TestRegistrationsOfTheFirstReleaseWorkAndAreUpgraded(t *testing.T) {
+func TestRegistrationsThatLackEventsWorkAndAreUpgraded(t *testing.T) {
 	u := withRepository(t)
 	archive, err := txtar.ParseFile(testkit.Root("e2e", "testdata", "stored-741af02.txtar"))
 	if err != nil {
@@ -175,8 +175,8 @@ func TestRegistrationsOfTheFirstReleaseWorkAndAreUpgraded(t *testing.T) {
 		}
 	}
 	wantAgents(u, "claude codex gemini")
-	const outdated = "not registered for every tool call"
-	expect(t, u.Run("doctor"), "claude: a crumb", "codex: a crumb", "gemini: a crumb", outdated)
+	const outdated = "no working hook for"
+	expect(t, u.Exec("", "brainspike", "doctor").Stdout, "claude: a crumb", "codex: a crumb", "gemini: a crumb", outdated)
 	for file, name := range agents {
 		u.Run("install", "--agent", name)
 		u.Run("install", "--agent", name, "--settings", u.Path("~/fresh-"+name+".json"))
@@ -232,5 +232,21 @@ func TestAnExtensionIsUpgradedAndAStrangersFileIsKept(t *testing.T) {
 	for _, command := range []string{"install", "uninstall"} {
 		expect(t, u.Exec("", "brainspike", command, "--agent", "pi").Stderr, "not written by brainspike")
 		expect(t, u.Read(file), "// mine")
+	}
+}
+
+func TestNoCommandPrintsAnEscapeFromTheProjectsPath(t *testing.T) {
+	u := withDocs(t)
+	u.Dir = u.Path("a\x1b[31m\u202eb")
+	u.Write("docs/retries.md", retryDoc)
+	u.Must("git", "init", "-q")
+	for _, line := range []string{
+		"off --project", "install --dry-run", "install --hook launcher", "install --agent codex", "off", "on", "status", "doctor", "plugins list",
+		"mute docs", "mute", "unmute docs", "uninstall", "uninstall --agent all", "install --settings docs",
+	} {
+		r := u.Exec("", "brainspike", strings.Fields(line)...)
+		if out := r.Stdout + r.Stderr; out == "" || strings.ContainsAny(out, "\x1b\u202e") {
+			t.Errorf("%s printed %q", line, out)
+		}
 	}
 }

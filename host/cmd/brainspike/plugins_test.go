@@ -133,6 +133,16 @@ func TestMistypedKeyIsNamedOnceAndTheRestApplies(t *testing.T) {
 	expect(t, u.Exec("", "brainspike", "plugins", "list").Stderr, `config.toml:4: unknown key "lable" in [probes.a]; did you mean "label"?`)
 }
 
+func TestASyntaxErrorInTheConfigDoesNotEnableAProbe(t *testing.T) {
+	u := withFixed(t, "a", "b")
+	serve(u, "a", numbered("private", .9)...)
+	serve(u, "b", numbered("public", .9)...)
+	for _, text := range []string{"nudge = off\n[probes.a]\nenabled = false", "[probes.a\nenabled = false", "[probes.a]\nlabel = 30d"} {
+		u.Write("~/.config/brainspike/config.toml", text)
+		expect(t, prompt(u, text, "quokka habitat"), "public 0", "!private")
+	}
+}
+
 func TestAnUpgradeThatFailsItsQueriesIsRefusedFromAnyFolder(t *testing.T) {
 	t.Parallel()
 	u := testkit.NewUser(t, "brainspike-shell-adapter")
@@ -145,10 +155,6 @@ func TestAnUpgradeThatFailsItsQueriesIsRefusedFromAnyFolder(t *testing.T) {
 	u.Write("layer", "")
 	expect(t, u.Prompt(retryPrompt), "the old one")
 	expect(t, install("kill -9 $$").Stderr, "last seen", "the installed mine stays")
-	// The first release noted no folders, so its journal has to do.
-	if err := os.RemoveAll(u.Path("~/.local/state/brainspike/seen")); err != nil {
-		t.Fatal(err)
-	}
 	expect(t, install("jqq .").Stderr, "jqq: command not found", "the installed mine stays")
 	expect(t, u.Prompt(retryPrompt), "the old one")
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/plugin/launch"
-	"github.com/brainspike/brainspike/internal/statefile"
 	"github.com/brainspike/brainspike/internal/testkit"
 )
 
@@ -172,30 +171,6 @@ func TestADamagedRecordIsPassedOver(t *testing.T) {
 	answers(u)
 	if pids := started(u, "a"); len(pids) != 2 {
 		t.Errorf("want one new resident; the processes were %v", pids)
-	}
-}
-
-// inFirstReleasesSlot moves the resident's record to where 741af02 kept it.
-func inFirstReleasesSlot(u *testkit.User) {
-	host, _ := os.Hostname()
-	folder := filepath.Dir(recordOf(u))
-	u.Must("mv", folder, filepath.Join(folder, "..", statefile.Digest(host)))
-}
-
-func TestAResidentOfTheFirstReleaseIsStoppedAndReplaced(t *testing.T) {
-	u, _ := withResident(t)
-	inFirstReleasesSlot(u)
-	expect(t, u.Run("stop"), "Stopped 1 ")
-	running(u, "a", 0)
-
-	u.Must("rm", "-r", u.Path("~/.local/state/brainspike/residents"))
-	answers(u)
-	old := running(u, "a", 1)[0]
-	inFirstReleasesSlot(u)
-	upgrade(u, filepath.Join(u.Bin, "brainspike-probe-a"))
-	answers(u)
-	if testkit.Alive(old) {
-		t.Error("it outlived the upgrade")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/install"
+	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
@@ -32,7 +33,7 @@ it again is safe: it upgrades an earlier install, and replaces the shell tool's 
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			in.Session = newSession(cmd)
-			in.Out = cmd.OutOrStdout()
+			in.Out = visibleWriter{cmd.OutOrStdout()}
 			in.Progress = io.Discard
 			in.Session.Redetect = true
 			in.Project = in.Session.Project
@@ -62,11 +63,21 @@ your installed probes stay.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			target.Project = project.Find("")
 			defer launch.StopAll()
-			return install.Uninstall(target, cmd.OutOrStdout())
+			return install.Uninstall(target, visibleWriter{cmd.OutOrStdout()})
 		},
 	}
 	addTargetFlags(cmd, &target, "delete")
 	return cmd
+}
+
+// visibleWriter is for a report that names paths. It drops what would steer a terminal.
+type visibleWriter struct{ out io.Writer }
+
+func (w visibleWriter) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(w.out, render.Visible(string(p))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
 // allAgents is the value of --agent for which the client is nil.
@@ -110,6 +121,6 @@ func addTargetFlags(cmd *cobra.Command, t *install.Target, verb string) {
 
 func sayIfOff(cmd *cobra.Command, p project.Project) {
 	if why, undo := switches.WhyOff(p); why != "" {
-		fmt.Fprintf(cmd.OutOrStdout(), "The hook is silent here, because %s; %s.\n", why, undo)
+		fmt.Fprintf(visibleWriter{cmd.OutOrStdout()}, "The hook is silent here, because %s; %s.\n", why, undo)
 	}
 }

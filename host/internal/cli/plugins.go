@@ -66,7 +66,7 @@ A probe runs with your rights and sees your prompts. Install only what you trust
 				o, err = install.Probe(cmd.Context(), session, args[0], false)
 			}
 			if err == nil {
-				printOutcome(cmd.OutOrStdout(), session, o)
+				printOutcome(visibleWriter{cmd.OutOrStdout()}, session, o)
 			}
 			return err
 		},

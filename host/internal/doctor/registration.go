@@ -171,7 +171,7 @@ func (c agentChecker) reportNone(places client.Settings) {
 	fix := c.reinstall(places.Local, places)
 	switch {
 	case hasHook(places.Borrowed):
-		c.add(registrationCheck, Warn, "it runs Claude Code's hook from "+places.Borrowed+", which misses failed commands and compactions", fix)
+		c.add(registrationCheck, Warn, "it runs Claude Code's hook from "+places.Borrowed+", which misses some of its events", fix)
 	case hasHook(places.Ignored):
 		c.add(registrationCheck, Fail, "the hook is in "+places.Ignored+", but "+c.agent.Name+" reads "+places.Local, fix)
 	default:
@@ -186,8 +186,7 @@ func (c agentChecker) reportEvents(files []string, working []settings.Hook, plac
 	for _, want := range c.agent.Hooks {
 		sameEvent := func(h settings.Hook) bool { return h.Event == want.Event }
 		same := func(h settings.Hook) bool { return sameEvent(h) && h.Matcher == want.Matcher }
-		// The first release did not register for files and failures, and its hooks still work.
-		if want.Kind != client.Failure && !slices.ContainsFunc(working, sameEvent) {
+		if !slices.ContainsFunc(working, sameEvent) {
 			missing = append(missing, want.Event)
 		}
 		outdated = outdated || !slices.ContainsFunc(working, same)

@@ -35,10 +35,9 @@ func recentWork(ctx context.Context, p project.Project) string {
 }
 
 // workSubjects gives the subjects of the log's first five commits. It passes over those
-// that only update a handoff, which say nothing of the work.
+// that only update agents' notes, such as a handoff, which say nothing of the work.
 func workSubjects(log string) string {
 	const most = 5
-	isWork := func(path string) bool { return !strings.HasPrefix(strings.TrimPrefix(path, `"`), ".workstate/") }
 	var subjects []string
 	for _, commit := range strings.Split(log, "\x00")[1:] {
 		subject, changed, _ := strings.Cut(commit, "\n")
@@ -48,4 +47,11 @@ func workSubjects(log string) string {
 		}
 	}
 	return strings.Join(subjects, "")
+}
+
+// isWork is false of a Markdown file in a hidden folder, where tools keep such notes. Git
+// puts an unusual path in quotes.
+func isWork(path string) bool {
+	path = strings.Trim(path, `"`)
+	return !strings.HasPrefix(path, ".") || !strings.Contains(path, "/") || !strings.HasSuffix(path, ".md")
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/host/internal/fanout"
-	"github.com/brainspike/brainspike/host/internal/journal"
 	"github.com/brainspike/brainspike/host/internal/program"
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/internal/debuglog"
@@ -149,13 +148,6 @@ func tryUpgrade(ctx context.Context, session *fanout.Session, old registry.Probe
 // lastSeen gives the latest other project that still has the probe's layer, or nil.
 func lastSeen(ctx context.Context, session *fanout.Session, old registry.Probe) *fanout.Session {
 	folders := registry.LastSeen(old.Name)
-	// The first release kept no such list, but its journal has the probe's runs.
-	for _, entry := range slices.Backward(journal.Read()) {
-		ran := slices.ContainsFunc(entry.Probes, func(r journal.Run) bool { return r.Name == old.Name })
-		if ran && !slices.Contains(folders, entry.Project) {
-			folders = append(folders, entry.Project)
-		}
-	}
 	const most = 10
 	for _, dir := range folders[:min(len(folders), most)] {
 		if _, err := os.Stat(dir); err != nil || dir == session.Project.Cwd {

@@ -3,15 +3,11 @@ package launch
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/plugin/wire"
-	"github.com/brainspike/brainspike/internal/stamp"
 	"github.com/brainspike/brainspike/internal/statefile"
 )
 
@@ -59,7 +55,6 @@ func attachOrStart(ctx context.Context, spec Spec) (*Conn, error) {
 		slot, err := claimSlot(spec, slots, began)
 		if err == nil {
 			defer slot.lock.Close()
-			stopFirstRelease(spec)
 			return start(ctx, spec, slot)
 		}
 		if !errors.Is(err, errLookAgain) {
@@ -120,16 +115,4 @@ func claimSlot(spec Spec, slots []*residentSlot, began time.Time) (*residentSlot
 		return nil, errLookAgain
 	}
 	return nil, errTaken
-}
-
-// stopFirstRelease ends a resident from before an upgrade of the first release, which
-// kept one slot under the host name. Its record does not name its program, so one that
-// started after ours was installed is taken for another copy's, and left alone.
-func stopFirstRelease(spec Spec) {
-	host, _ := os.Hostname()
-	slot := &residentSlot{base: filepath.Join(paths.State("residents", statefile.Digest(host)), spec.Name)}
-	slot.load()
-	if _, installedBefore := stamp.Settled(spec.Command[0], slot.lastUsed()); !installedBefore {
-		slot.stop()
-	}
 }

@@ -37,8 +37,8 @@ func Forget(name string) {
 // StopAll ends every resident of this user, and returns how many there were.
 func StopAll() int { return stopRecorded("*.json") }
 
-// stopRecorded looks in every folder of slots, and so finds the residents of earlier
-// releases too. The socket of another machine's resident leads nowhere.
+// stopRecorded looks in every folder of slots. The socket of another machine's resident
+// leads nowhere.
 func stopRecorded(patterns ...string) int {
 	if slotDir() == "" {
 		return 0
