@@ -68,20 +68,92 @@ func TestFailuresAreTheCommandsOutputAlone(t *testing.T) {
 	}
 }
 
+func TestAnErrorBehindAPipeIsAFailure(t *testing.T) {
+	const boom = "error: linker `mold` not found"
+	for _, c := range []struct {
+		client              *Client
+		event, tool, result string
+	}{
+		{Claude, "PostToolUse", "Bash", `"tool_response":{"stdout":"%s","stderr":""}`},
+		{Codex, "PostToolUse", "Bash", `"tool_response":"%s"`},
+		{Copilot, "PostToolUse", "Bash", `"tool_result":{"text_result_for_llm":"%s\n<shellId: 0 completed with exit code 0>"}`},
+		{Copilot, "PostToolUse", "run_in_terminal", `"tool_response":"%s"`},
+		{Cursor, "postToolUse", "Shell", `"tool_output":"{\"exitCode\":0,\"stdout\":\"%s\"}"`},
+		{Gemini, "AfterTool", "run_shell_command", `"tool_response":{"llmContent":"Output: %s\nProcess Group PGID: 2"}`},
+		{Qwen, "PostToolUse", "run_shell_command", `"tool_response":{"llmContent":"Command: x\nOutput: %s\nError: (none)\nExit Code: 0"}`},
+		{Pi, "tool_result", "bash", `"tool_response":"%s"`},
+		{OpenCode, "tool.execute.after", "bash", `"tool_response":"%s"`},
+	} {
+		for _, run := range []struct {
+			command, output string
+			failed          bool
+		}{
+			{"cargo build 2>&1 | tail -20", boom, true}, {"cargo build 2>&1 | tail -20", "Finished", false},
+			{"cat build.log | tail -20", boom, false}, {"cargo build", boom, false},
+		} {
+			input := fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q,"tool_input":{"command":%q},%s}`, c.event, c.tool, run.command, fmt.Sprintf(c.result, run.output))
+			e := mustRead(t, c.client, input)
+			if (e.Kind == Failure) != run.failed || strings.HasPrefix(e.Failure, boom) != run.failed || e.Kind == ToolResult {
+				t.Errorf("%s: kind %v and failure %q for %s", c.client.Name, e.Kind, e.Failure, input)
+			}
+		}
+	}
+}
+
 func TestCodexOpensFilesWithTheShellAndWithPatches(t *testing.T) {
 	dir := t.TempDir()
-	file := write(t, dir, "a b.go", "")
+	if err := os.Mkdir(filepath.Join(dir, "sub"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	write(t, dir, "a b.go", "")
+	write(t, dir, "sub/c.go", "")
+	const patch = "*** Begin Patch\r\n*** Add File: new.go\r\n+*** Add File: no.go\r\n*** Update File: a b.go\r\n*** Move to: d.go\r\n@@\r\n*** Delete File: new.go\n"
 	for _, c := range []struct{ tool, command, want string }{
-		{"Bash", `sed -n '1,200p' 'a b.go'`, file},
-		{"Bash", `nl -ba "./a b.go" | sed -n 5,9p`, file},
+		{"Bash", `sed -n '1,200p' 'a b.go'`, "a b.go"},
+		{"Bash", `nl -ba "./a b.go" | sed -n 5,9p`, "a b.go"},
+		{"Bash", `cat 'a b.go' sub/c.go`, "a b.go,sub/c.go"},
+		{"Bash", `cd sub && head c.go; echo ---; cd -- .. && cat 'a b.go'`, "sub/c.go,a b.go"},
 		{"Bash", `cat 'a b.go' | grep retries`, ""},
 		{"Bash", `cd sub && cat 'a b.go'`, ""},
+		{"Bash", `cd "$X" && cat 'a b.go'`, ""},
 		{"Bash", `cat missing.go`, ""},
-		{"apply_patch", "*** Begin Patch\r\n*** Update File: a b.go\r\n@@\r\n", file},
+		{"Bash", "cd sub && apply_patch <<'EOF'\n*** Update File: c.go\nEOF", "sub/c.go"},
+		{"apply_patch", patch, "new.go,a b.go,d.go"},
 	} {
 		input := fmt.Sprintf(`{"cwd":%q,"tool_name":%q,"tool_input":{"command":%q}}`, dir, c.tool, c.command)
-		if e := mustRead(t, Codex, input); e.Path != c.want {
-			t.Errorf("%q opens %q, want %q", c.command, e.Path, c.want)
+		if got := strings.ReplaceAll(strings.Join(mustRead(t, Codex, input).Paths, ","), dir+"/", ""); got != c.want {
+			t.Errorf("%q opens %q, want %q", c.command, got, c.want)
+		}
+	}
+}
+
+func TestOnlyTheUsersOwnWordsAreAPrompt(t *testing.T) {
+	const context = "<ide_opened_file>The user opened quokka.go</ide_opened_file>"
+	for _, c := range All {
+		if e := mustRead(t, c, `{"prompt":"`+context+`\nfix it"}`); e.Kind != Prompt || e.Prompt != "fix it" {
+			t.Errorf("%s: kind %v, prompt %q", c.Name, e.Kind, e.Prompt)
+		}
+		if e := mustRead(t, c, `{"prompt":"`+context+`"}`); e.Kind != Other {
+			t.Errorf("%s: an editor's context alone has the kind %v", c.Name, e.Kind)
+		}
+	}
+}
+
+// VS Code cannot run here. These events have the shape that its documents give.
+func TestVSCodeIsAnsweredInItsShapeFromEitherRegistration(t *testing.T) {
+	t.Setenv("COPILOT_CLI", "")
+	const common = `{"timestamp":"2026-03-04T10:00:00Z","cwd":"/p","hook_event_name":`
+	for _, registered := range []*Client{Claude, Copilot} {
+		for fields, want := range map[string]Kind{
+			`"SessionStart","source":"new"}`:                                         Start,
+			`"PreToolUse","tool_name":"read_file","tool_input":{"filePath":"a.go"}}`: File,
+			`"PostToolUse","tool_name":"run_in_terminal","tool_input":{"command":"make"},"tool_response":"Error: gone\nCommand exited with code 2"}`: Failure,
+		} {
+			e := mustRead(t, registered, common+fields)
+			var reply strings.Builder
+			if err := e.Write(&reply, Reply{Context: "x"}); err != nil || e.Kind != want || !strings.Contains(reply.String(), `"hookSpecificOutput":{"additionalContext":"x"`) {
+				t.Errorf("%s: kind %v and reply %s for %s", registered.Name, e.Kind, &reply, fields)
+			}
 		}
 	}
 }

@@ -28,8 +28,9 @@ var Claude = register(&Client{
 	Hooks: []Hook{
 		{"UserPromptSubmit", "", Prompt},
 		{"PreToolUse", "Grep|Glob|Task|Agent|WebSearch|WebFetch|Bash|Read|Edit|MultiEdit|Write|NotebookEdit", Tool},
-		// A subagent's result is the first chance to pass its question to the parent.
-		{"PostToolUse", "Task|Agent", ToolResult},
+		// A subagent's result is the first chance to pass its question to the parent. A
+		// command that failed behind a pipe counts as one that succeeded.
+		{"PostToolUse", "Task|Agent|Bash", ToolResult},
 		{"PostToolUseFailure", "Bash", Failure},
 		{"SessionStart", "", Start},
 		{"Stop", "", Stop},
@@ -47,7 +48,7 @@ var Claude = register(&Client{
 		"Write": {fileTool, "file_path"}, "NotebookEdit": {fileTool, "notebook_path"},
 	},
 	adjust:  adjustClaude,
-	failure: claudeFailure,
+	outcome: claudeOutcome,
 	parent:  claudeParent,
 	encode:  hookOutput,
 	inspect: inspectClaude,
@@ -66,13 +67,17 @@ func adjustClaude(e *Event) {
 	}
 }
 
-// claudeFailure drops the first line of the error, which only gives the exit code.
-func claudeFailure(e Event) string {
-	if strings.HasPrefix(e.Error, "Exit code ") {
-		_, output, _ := strings.Cut(e.Error, "\n")
-		return output
+func claudeOutcome(e Event) (output string, failed bool) {
+	switch {
+	case e.Kind != Failure:
+		var result struct{ Stdout, Stderr string }
+		_ = json.Unmarshal(e.ToolResponse, &result) // before the call there is none
+		return strings.TrimSpace(result.Stdout + "\n" + result.Stderr), false
+	case strings.HasPrefix(e.Error, "Exit code "):
+		_, output, _ = strings.Cut(e.Error, "\n")
+		return output, true
 	}
-	return e.Error
+	return e.Error, true
 }
 
 type claudeFields struct {

@@ -4,6 +4,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -37,8 +38,9 @@ type Client struct {
 	claims func(Event) bool
 	// adjust, if set, mends an event after the common fields were read.
 	adjust func(*Event)
-	// failure, if set, gives the output of an event's command if that command failed.
-	failure func(Event) string
+	// outcome gives what an event's command printed, and whether its exit status was an
+	// error. The output is empty for a command that has not ended by itself.
+	outcome func(Event) (output string, failed bool)
 	// parent, if set, finds the conversation that a fork was copied from.
 	parent func(Event) string
 	// encode gives the JSON values of a reply, which are written one on each line.
@@ -124,13 +126,16 @@ func (c *Client) EventName(kind Kind) string {
 	return ""
 }
 
-// RunningConversation is the id of the conversation whose agent started this
-// command, if any.
-func RunningConversation() string {
+// RunningConversations lists the ids of the conversations whose agents started this
+// command. There are several if one agent started another.
+func RunningConversations() (ids []string) {
 	for _, c := range All {
 		if id := os.Getenv(c.SessionVariable); id != "" {
-			return id
+			ids = append(ids, id)
 		}
 	}
-	return ""
+	return ids
 }
+
+// RunningConversation is one of the RunningConversations, or empty.
+func RunningConversation() string { return cmp.Or(RunningConversations()...) }

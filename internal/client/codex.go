@@ -29,7 +29,7 @@ var Codex = register(&Client{
 	tools:           map[string]tool{"Bash": {ShellTool, "command"}, "apply_patch": {kind: fileTool}},
 	readsByShell:    true,
 	adjust:          adjustCodex,
-	failure:         codexFailure,
+	outcome:         codexOutcome,
 	parent:          codexParent,
 	encode:          hookOutput,
 	inspect:         inspectCodex,
@@ -46,11 +46,11 @@ func adjustCodex(e *Event) {
 	}
 }
 
-// codexFailure takes the exit code from the transcript, because the event has none.
-func codexFailure(e Event) string {
-	output := asString(e.ToolResponse)
+// codexOutcome takes the exit code from the transcript, because the event has none.
+func codexOutcome(e Event) (output string, failed bool) {
+	output = asString(e.ToolResponse)
 	if e.ToolUseID == "" || errorline.Find(output) == "" {
-		return ""
+		return output, false
 	}
 	for _, line := range lastLines(e.TranscriptPath, 4<<20) {
 		if !bytes.Contains(line, []byte(e.ToolUseID)) {
@@ -65,10 +65,10 @@ func codexFailure(e Event) string {
 			}
 		}
 		if json.Unmarshal(line, &entry) == nil && entry.Payload.Item.ID == e.ToolUseID && entry.Payload.Item.ExitCode != 0 {
-			return output
+			return output, true
 		}
 	}
-	return ""
+	return output, false
 }
 
 // codexParent reads the first entry of the fork's transcript.

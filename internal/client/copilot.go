@@ -26,19 +26,21 @@ var Copilot = register(&Client{
 	},
 	SessionVariable: "COPILOT_AGENT_SESSION_ID",
 	Settings:        copilotSettings,
-	tools: map[string]tool{
+	tools: withVSCodeTools(map[string]tool{
 		"Grep": {RegexTool, "pattern"}, "Glob": {GlobTool, "pattern"}, "Bash": {ShellTool, "command"},
 		"Agent": {ProseTool, "prompt"}, "WebSearch": {ProseTool, "query"}, "WebFetch": {FetchTool, "prompt"},
 		"Read": {fileTool, "path"}, "Edit": {fileTool, "path"}, "Write": {fileTool, "path"},
-	},
+	}),
 	// The variable alone is not enough: a Claude Code that Copilot starts has it too.
-	claims:       func(e Event) bool { return os.Getenv("COPILOT_CLI") != "" && e.Timestamp != "" },
+	claims:       func(e Event) bool { return e.Timestamp != "" && (inCopilotCLI() || isVSCodeCall(e)) },
 	adjust:       adjustCopilot,
-	failure:      copilotFailure,
+	outcome:      copilotOutcome,
 	encode:       copilotOutput,
 	contextField: "additionalContext",
 	inspect:      inspectCopilot,
 })
+
+func inCopilotCLI() bool { return os.Getenv("COPILOT_CLI") != "" }
 
 type copilotFields struct {
 	Result struct {
@@ -52,15 +54,18 @@ func adjustCopilot(e *Event) {
 	}
 }
 
-// copilotFailure reads a last line such as "<shellId: 0 completed with exit code 3>".
-func copilotFailure(e Event) string {
+// copilotOutcome reads a last line such as "<shellId: 0 completed with exit code 3>".
+func copilotOutcome(e Event) (output string, failed bool) {
+	if isVSCodeCall(e) {
+		return cutExitCode(asString(e.ToolResponse))
+	}
 	text := strings.TrimSpace(e.Result.Text)
 	end := strings.LastIndexByte(text, '\n') + 1
 	_, code, found := strings.Cut(text[end:], " with exit code ")
-	if !found || code == "0>" || !strings.HasPrefix(text[end:], "<") {
-		return ""
+	if !found || !strings.HasPrefix(text[end:], "<") {
+		return "", false
 	}
-	return text[:end]
+	return text[:end], code != "0>"
 }
 
 // copilotProgressVersion is the first version that was seen to show a progress line. One
@@ -68,6 +73,9 @@ func copilotFailure(e Event) string {
 const copilotProgressVersion = "v1.0.102"
 
 func copilotOutput(e Event, r Reply) []any {
+	if e.Timestamp != "" && !inCopilotCLI() {
+		return vsCodeOutput(e, r)
+	}
 	if r.Notice == "" || semver.Compare("v"+os.Getenv("COPILOT_CLI_BINARY_VERSION"), copilotProgressVersion) < 0 {
 		return flatOutput(e, r)
 	}

@@ -30,7 +30,7 @@ var Cursor = register(&Client{
 	},
 	claims:       func(e Event) bool { return e.CursorVersion != "" },
 	adjust:       adjustCursor,
-	failure:      cursorFailure,
+	outcome:      cursorOutcome,
 	encode:       flatOutput,
 	contextField: "additional_context",
 })
@@ -54,15 +54,16 @@ func adjustCursor(e *Event) {
 	}
 }
 
-func cursorFailure(e Event) string {
+func cursorOutcome(e Event) (output string, failed bool) {
+	if e.ErrorMessage != "" {
+		return e.ErrorMessage, true
+	}
 	var result struct {
 		ExitCode               int
 		Output, Stdout, Stderr string
 	}
-	if json.Unmarshal([]byte(e.ToolOutput), &result) != nil || result.ExitCode == 0 {
-		return e.ErrorMessage
-	}
-	return strings.Join([]string{result.Output, result.Stdout, result.Stderr}, "\n")
+	_ = json.Unmarshal([]byte(e.ToolOutput), &result) // a result of another shape has no output
+	return strings.Join([]string{result.Output, result.Stdout, result.Stderr}, "\n"), result.ExitCode != 0
 }
 
 func cursorSettings(p project.Project) Settings {

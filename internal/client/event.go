@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/history/errorline"
+	"github.com/brainspike/brainspike/internal/history/speech"
 )
 
 // Kind is what happened, whatever the client calls it.
@@ -17,11 +18,11 @@ type Kind int
 const (
 	// Other is an event that brainspike has no use for.
 	Other Kind = iota
-	// Prompt is a message from the user.
+	// Prompt is a message from the user, whose own words are in Event.Prompt.
 	Prompt
 	// Tool is a tool call, at the moment when the client takes context for it.
 	Tool
-	// ToolResult is a finished tool call.
+	// ToolResult is a finished tool call other than a command.
 	ToolResult
 	// Start is the start of a conversation, or its restart after a compaction.
 	Start
@@ -29,9 +30,10 @@ const (
 	Compact
 	// Stop is the end of a turn of the agent, or of a subagent.
 	Stop
-	// File is a tool call that reads or edits the file at Event.Path.
+	// File is a tool call that reads or edits the files at Event.Paths.
 	File
-	// Failure is a command that failed, with its output in Event.Failure.
+	// Failure is a command that failed, with its output in Event.Failure. A pipe may have
+	// hidden its exit status.
 	Failure
 )
 
@@ -39,8 +41,8 @@ const (
 type Event struct {
 	Client *Client `json:"-"`
 	Kind   Kind    `json:"-"`
-	// Path is the clean, absolute path of a File event's file, which may not exist.
-	Path string `json:"-"`
+	// Paths are the clean, absolute paths of a File event's files, which may not exist.
+	Paths []string `json:"-"`
 	// Failure is what the command of a Failure event printed. It is never blank there.
 	Failure string `json:"-"`
 	// Origin differs between two registrations that deliver one event.
@@ -119,15 +121,27 @@ func (e *Event) classify() {
 	if e.Client.adjust != nil {
 		e.Client.adjust(e)
 	}
-	if e.Kind == Tool || e.Kind == ToolResult || e.Kind == Failure {
+	switch e.Kind {
+	case Prompt:
+		// Wrappers, editors and other agents write in the user's name, and Qwen Code sends
+		// an empty prompt after each tool result.
+		e.Prompt = speech.Own(e.Prompt)
+		if e.Prompt == "" {
+			e.Kind = Other
+		}
+	case Tool, ToolResult, Failure:
 		e.classifyCall()
 	}
 }
 
 // classifyCall tells a call at a file, and a failed command, from other tool calls.
 func (e *Event) classifyCall() {
-	if e.Client.failure != nil && e.Command() != "" && !e.Interrupted {
-		e.Failure = strings.TrimSpace(e.Client.failure(*e))
+	command := e.Command()
+	if command != "" && !e.Interrupted {
+		output, failed := e.Client.outcome(*e)
+		if failed || output != "" && errorline.Behind(command, output) != "" {
+			e.Failure = strings.TrimSpace(output)
+		}
 	}
 	// A grep that finds nothing fails too, and is still a search.
 	if e.Kind == Tool && errorline.Find(e.Failure) == "" {
@@ -136,11 +150,11 @@ func (e *Event) classifyCall() {
 	switch {
 	case e.Failure != "":
 		e.Kind = Failure
-	case e.Kind == Failure:
+	case e.Kind == Failure, e.Kind == ToolResult && command != "":
 		e.Kind = Other
 	default:
-		e.Path = e.file()
-		if e.Path != "" {
+		e.Paths = e.files()
+		if len(e.Paths) > 0 {
 			e.Kind = File
 		}
 	}

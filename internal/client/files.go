@@ -11,31 +11,31 @@ import (
 	"github.com/brainspike/brainspike/internal/shell"
 )
 
-// file is the file that the call reads or edits, if it is such a call.
-func (e Event) file() string {
+// files are those that the call reads or edits, if it is such a call.
+func (e Event) files() []string {
 	switch t := e.Client.tools[e.ToolName]; {
+	case t.kind == fileTool && e.input(t.field) != "":
+		return absolute(e.Cwd, e.input(t.field))
 	case t.kind == fileTool:
-		name := e.input(t.field)
-		if name == "" {
-			name = cmp.Or(PatchedFiles(cmp.Or(asString(e.ToolInput), e.InputText()))...)
-		}
-		return e.absolute(name)
+		return absolute(e.Cwd, PatchedFiles(cmp.Or(asString(e.ToolInput), e.InputText()))...)
 	case t.kind == ShellTool && e.Client.readsByShell:
-		return e.printedFile()
+		return shellFiles(e.Cwd, e.Command())
 	}
-	return ""
+	return nil
 }
 
-func (e Event) absolute(name string) string {
-	if name == "" {
-		return ""
+// absolute gives the paths of names as seen from dir.
+func absolute(dir string, names ...string) (files []string) {
+	for _, name := range names {
+		name = paths.Expand(name)
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		if path, err := filepath.Abs(name); err == nil { // it fails if the working directory is gone
+			files = append(files, path)
+		}
 	}
-	name = paths.Expand(name)
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	path, _ := filepath.Abs(filepath.Join(e.Cwd, name)) // empty if the working directory is gone
-	return path
+	return files
 }
 
 // PatchedFiles lists the files that a patch in the format of apply_patch changes, deletes
@@ -55,22 +55,29 @@ func PatchedFiles(patch string) (files []string) {
 
 var patchHeaders = []string{"*** Update File", "*** Delete File", "*** Add File", "*** Move to"}
 
-// printers are the programs with which an agent reads a file.
-var printers = []string{"cat", "sed", "head", "tail", "nl", "bat"}
-
-// printedFile is the first file of a shell line that does nothing but print files.
-func (e Event) printedFile() string {
-	commands, err := shell.Commands(e.Command())
-	if err != nil || slices.ContainsFunc(commands, func(c shell.Command) bool { return !slices.Contains(printers, c.Program()) }) {
-		return ""
+// shellFiles lists the files of a shell line that does nothing but print or patch files.
+func shellFiles(dir, line string) (files []string) {
+	commands, err := shell.Commands(line)
+	if err != nil {
+		return nil
 	}
 	for _, c := range commands {
-		for _, word := range c.Args[1:] {
-			path := e.absolute(word)
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				return path
-			}
+		switch args := c.Args[1:]; c.Program() {
+		case "cd", "pushd":
+			dir = cmp.Or(absolute(dir, cmp.Or(cmp.Or(shell.ParseOptions(args, "").Operands...), "~"))...)
+		case "cat", "sed", "head", "tail", "nl", "bat":
+			files = append(files, slices.DeleteFunc(absolute(dir, args...), isNoFile)...)
+		case "apply_patch":
+			files = append(files, absolute(dir, PatchedFiles(line)...)...)
+		case "echo", "printf", "pwd", "wc", "ls": // agents put these between files
+		default:
+			return nil
 		}
 	}
-	return ""
+	return files
+}
+
+func isNoFile(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || !info.Mode().IsRegular()
 }

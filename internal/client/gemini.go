@@ -28,16 +28,12 @@ var Gemini = register(&Client{
 		"read_file": {fileTool, "file_path"}, "write_file": {fileTool, "file_path"}, "replace": {fileTool, "file_path"},
 	},
 	adjust:  adjustGemini,
-	failure: geminiFailure,
+	outcome: geminiOutcome,
 	encode:  hookOutputWithoutBrackets,
 	inspect: inspectGemini,
 })
 
 func adjustGemini(e *Event) {
-	// `gemini -p` puts SessionStart's context, which is our own briefing, before the prompt.
-	if strings.HasPrefix(e.Prompt, "<hook_context>") {
-		_, e.Prompt, _ = strings.Cut(e.Prompt, "</hook_context>")
-	}
 	e.Prompt = withoutReferencedFiles(e.Prompt)
 	// With this trigger the event fires before every model call, compressed or not.
 	if e.Kind == Compact && e.Trigger == "auto" {
@@ -51,22 +47,17 @@ func withoutReferencedFiles(prompt string) string {
 	return typed
 }
 
-func geminiFailure(e Event) string { return failedOutput(stringField(e.ToolResponse, "llmContent")) }
-
-// failedOutput reads the report of run_shell_command. In it the output is followed by a
-// few labelled lines, among them the exit code.
-func failedOutput(report string) string {
+// geminiOutcome reads the report of run_shell_command. In it the output is followed by a
+// few labelled lines, which include the exit code unless that is 0.
+func geminiOutcome(e Event) (output string, failed bool) {
 	const labelledLines = 6
-	_, report, _ = strings.Cut("\n"+report, "\nOutput: ")
+	_, report, _ := strings.Cut("\n"+cmp.Or(stringField(e.ToolResponse, "llmContent"), e.Error), "\nOutput: ")
 	end := strings.LastIndex(report, "\nExit Code: ")
 	if end < 0 || strings.Count(report[end:], "\n") > labelledLines {
-		return ""
+		return report, false
 	}
 	code := strings.TrimPrefix(report[end:], "\nExit Code: ")
-	if strings.IndexAny(code, "123456789") != 0 {
-		return ""
-	}
-	return strings.TrimSuffix(report[:end], "\nError: (none)")
+	return strings.TrimSuffix(report[:end], "\nError: (none)"), strings.IndexAny(code, "123456789") == 0
 }
 
 // geminiSettings has no Allow: with one command in tools.allowed, the client denies all

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	_ "embed" // for the plugin's source
 	"path/filepath"
 
@@ -26,7 +27,7 @@ var OpenCode = register(&Client{
 		"websearch": {ProseTool, "query"}, "webfetch": {kind: FetchTool},
 		"read": {fileTool, "filePath"}, "edit": {fileTool, "filePath"}, "write": {fileTool, "filePath"}, "apply_patch": {kind: fileTool},
 	},
-	failure: func(e Event) string { return e.Error },
+	outcome: func(e Event) (string, bool) { return cmp.Or(e.Error, asString(e.ToolResponse)), e.Error != "" },
 	encode:  hookOutput,
 })
 

@@ -30,7 +30,7 @@ var Pi = register(&Client{
 		"read": {fileTool, "path"}, "edit": {fileTool, "path"}, "write": {fileTool, "path"},
 	},
 	adjust:  adjustPi,
-	failure: piFailure,
+	outcome: piOutcome,
 	parent:  piParent,
 	encode:  hookOutput,
 	inspect: inspectPi,
@@ -52,10 +52,21 @@ func adjustPi(e *Event) {
 	}
 }
 
-// piFailure is empty for a command that was aborted or timed out, and has no exit code.
-func piFailure(e Event) string {
-	end := strings.LastIndex(e.Error, "Command exited with code ")
-	return e.Error[:max(0, end)]
+// piOutcome gives no output for a command that was aborted or timed out, and has no exit code.
+func piOutcome(e Event) (output string, failed bool) {
+	if output, failed := cutExitCode(e.Error); failed {
+		return output, true
+	}
+	return asString(e.ToolResponse), false
+}
+
+// cutExitCode takes off the sentence with which pi and VS Code end a failed command's output.
+func cutExitCode(report string) (output string, failed bool) {
+	end := strings.LastIndex(report, "Command exited with code ")
+	if end < 0 {
+		return report, false
+	}
+	return report[:end], true
 }
 
 // piParent reads the id from a name such as TIME_ID.jsonl.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/brainspike/brainspike/internal/client/settings"
 	"github.com/brainspike/brainspike/internal/project"
@@ -29,7 +28,7 @@ var Qwen = register(&Client{
 		"read_file": {fileTool, "file_path"}, "write_file": {fileTool, "file_path"}, "edit": {fileTool, "file_path"},
 	},
 	adjust:  adjustQwen,
-	failure: func(e Event) string { return failedOutput(e.Error) },
+	outcome: geminiOutcome,
 	encode:  hookOutputWithoutBrackets,
 	inspect: func(in *Inspection) { in.checkDisableAllHooks(in.Files) },
 })
@@ -41,10 +40,6 @@ type qwenFields struct {
 
 func adjustQwen(e *Event) {
 	e.Prompt = cmp.Or(e.SubmittedPrompt, withoutReferencedFiles(e.Prompt))
-	// The event fires again after each tool result, with no text.
-	if e.Kind == Prompt && strings.TrimSpace(e.Prompt) == "" {
-		e.Kind = Other
-	}
 }
 
 func qwenSettings(p project.Project) Settings {

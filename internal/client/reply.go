@@ -32,7 +32,9 @@ func (e Event) Write(w io.Writer, r Reply) error {
 }
 
 // hookOutput is the reply that Claude Code defined, and that several clients take.
-func hookOutput(e Event, r Reply) []any {
+func hookOutput(e Event, r Reply) []any { return []any{hookFields(e, r)} }
+
+func hookFields(e Event, r Reply) map[string]any {
 	out := map[string]any{}
 	if r.Context != "" {
 		out["hookSpecificOutput"] = map[string]any{"hookEventName": e.Name, "additionalContext": r.Context}
@@ -40,7 +42,7 @@ func hookOutput(e Event, r Reply) []any {
 	if r.Notice != "" {
 		out["systemMessage"] = r.Notice
 	}
-	return []any{out}
+	return out
 }
 
 // hookOutputWithoutBrackets is for a client that would show the model &lt;query&gt;.

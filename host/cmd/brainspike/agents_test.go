@@ -52,28 +52,33 @@ func TestEveryAgentPassesEveryKindOfCrumbToItsModel(t *testing.T) {
 			serve(u, "a")
 			serve(u, "read", record("1", "Pin Node", 0.9))
 			serve(u, "failure", record("2", "Renew the certificate", 0.9))
+			serve(u, "piped", record("4", "Install the linker", 0.9))
 			serve(u, "write", record("3", "Drop the old release job", 0.9))
 			// On a busy machine, Qwen Code loses the output of a command that ends at once.
-			const failure = "sleep 1; echo 'Error: certificate has expired for host localhost' >&2; sleep 1"
+			u.Write("build.sh", "sleep 1; echo 'error: linker mold not found' >&2; sleep 1; exit 1\n")
+			u.Write("test.sh", "sleep 1; echo 'Error: certificate has expired for host localhost' >&2; sleep 1; exit $1\n")
 			agent := agenttest.New(u, name,
 				agenttest.Shell(name, dnsSearch),
 				agenttest.Shell(name, "cp read.json a.json"), agenttest.Read(name, u.Write("ci.yml", "on: push\n")),
-				agenttest.Shell(name, "cp failure.json a.json; "+failure), agenttest.Shell(name, failure+"; exit 3"),
+				agenttest.Shell(name, "cp failure.json a.json && sh test.sh 0"), agenttest.Shell(name, "sh test.sh 3"),
 				agenttest.Shell(name, "cp write.json a.json"), agenttest.Create(name, u.Path("release.yml"), "on: tag"),
+				agenttest.Shell(name, "cp piped.json a.json"), agenttest.Shell(name, "sh build.sh 2>&1 | tail -20"),
 				answer)
 			agent.Trust(u.Dir)
 			u.Run("install", "--agent", name)
 			expect(t, u.Run("doctor"), "a crumb, in", "![warn] registration")
 
 			expect(t, agent.Ask(retryPrompt), "ANSWER")
-			sent := requests(t, agent.Requests(), 8)
+			sent := requests(t, agent.Requests(), 10)
 			expect(t, sent[0], pageMap, "=== brainspike ===", retryCrumb, "!"+dnsCrumb, "!&lt;query")
 			expect(t, sent[1], "=== brainspike (mid-turn) ===", dnsCrumb)
 			expect(t, sent[3], "Pin Node")
 			expect(t, sent[4], "!Renew the certificate")
 			expect(t, sent[5], "Renew the certificate")
 			expect(t, sent[7], "Drop the old release job")
-			once(t, sent[7], pageMap, retryCrumb, dnsCrumb)
+			expect(t, sent[8], "!Install the linker")
+			expect(t, sent[9], "Install the linker")
+			once(t, sent[9], pageMap, retryCrumb, dnsCrumb)
 			expect(t, u.Run("log", "--json"), `"agent": "`+name+`"`)
 			if t.Failed() {
 				t.Log(u.Run("stats"))

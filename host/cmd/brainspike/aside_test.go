@@ -63,6 +63,39 @@ func TestAFileGetsOneCrumbOnItsFirstRead(t *testing.T) {
 	}
 }
 
+func TestACallWithSeveralFilesGetsTheCrumbOfTheFirstThatHasOne(t *testing.T) {
+	u := withDocs(t, "brainspike-probe-git-history")
+	u.Write("src/parcel.py", "limit = 20\n")
+	u.Write("src/rates.py", "rate = 3\n")
+	u.Must("sh", "-c", `git init -q && git add . && git commit -qm Start
+export GIT_AUTHOR_DATE="$(($(date +%s) - 86400)) +0000"; export GIT_COMMITTER_DATE="$GIT_AUTHOR_DATE"
+echo 'limit = 30' > src/parcel.py && git commit -qam 'Cap parcels at 30 kg' -m 'The carrier refuses heavier parcels, because its lifts break above that weight.'
+echo 'rate = 4' > src/rates.py && git commit -qam 'Round rates to whole cents' -m 'The bank rejects fractions, because its ledger stores integers only.'`)
+	u.Write("src/billing.py", "")
+	u.Run("install", "--no-register")
+	call := func(session, tool, command string) string {
+		event, _ := json.Marshal(testkit.Event{"hook_event_name": "PreToolUse", "session_id": session, "cwd": u.Dir, "tool_name": tool, "tool_input": map[string]any{"command": command}})
+		return u.Exec(string(event), "brainspike", "hook", "--agent", "codex").Stdout
+	}
+	const patch = "*** Begin Patch\n*** Update File: src/billing.py\n*** Update File: src/parcel.py\n*** Update File: src/rates.py\n*** End Patch"
+	expect(t, call("s", "apply_patch", patch), "Cap parcels", "!Round rates")
+	expect(t, call("s", "apply_patch", patch), "!Cap parcels", "Round rates")
+	expect(t, call("t", "Bash", "cd src && cat billing.py parcel.py"), "Cap parcels")
+}
+
+func TestACommandOfANestedAgentFindsNeitherConversation(t *testing.T) {
+	u := withFixed(t, "a")
+	var crumbs []sdk.Crumb
+	for _, id := range []string{"outer", "inner", "earlier"} {
+		c := record(id+".1", "The "+id+" one", 0.9)
+		c.Group = id
+		crumbs = append(crumbs, c)
+	}
+	serve(u, "a", crumbs...)
+	u.Env = append(u.Env, "CLAUDE_CODE_SESSION_ID=outer", "CODEX_THREAD_ID=inner")
+	expect(t, u.Run("search", "--json", "quokka"), "The earlier one", "!outer", "!inner")
+}
+
 func TestAFailureIsLookedUpByItsTellingLine(t *testing.T) {
 	u := withFixed(t, "a")
 	serve(u, "a", record("3fa8.12", "Renew the test certificate", 0.9))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/brainspike/brainspike/host/internal/conversation"
@@ -78,16 +79,31 @@ func (t turn) answerTool(ctx context.Context) client.Reply {
 	return c.reply
 }
 
+// maxFiles is the most files of one tool call that the probes are asked about.
+const maxFiles = 32
+
 // answerFile answers the first time that the agent reads or edits a file of the project.
-func (t turn) answerFile(ctx context.Context) client.Reply {
-	path := project.Resolve(t.Path)
-	if !paths.Within(t.project.Root, path) || t.before.Context.HasFile(path) {
-		return client.Reply{}
+// Of a call's files, the first that has a crumb gets it, and those after it wait for
+// the next call that names them.
+func (t turn) answerFile(ctx context.Context) (reply client.Reply) {
+	session := sync.OnceValue(t.session)
+	var asked []string
+	for _, path := range t.Paths {
+		path = project.Resolve(path)
+		if !paths.Within(t.project.Root, path) || t.before.Context.HasFile(path) || slices.Contains(asked, path) {
+			continue
+		}
+		f := t.find(ctx, session(), fanout.Request{Mode: fanout.File, Path: path, Event: "tool"}, pick.Aside, "")
+		f.block.Occasion = render.AtFile
+		f.file = path
+		reply = t.finish(f).reply
+		asked = append(asked, path)
+		// A probe that hangs would hold up each file in turn.
+		if reply != (client.Reply{}) || len(asked) == maxFiles || time.Since(t.start) > toolProbe {
+			break
+		}
 	}
-	f := t.find(ctx, t.session(), fanout.Request{Mode: fanout.File, Path: path, Event: "tool"}, pick.Aside, "")
-	f.block.Occasion = render.AtFile
-	f.file = path
-	return t.finish(f).reply
+	return reply
 }
 
 // answerFailure answers a command that failed, if a line of its output tells why.

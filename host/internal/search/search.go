@@ -15,6 +15,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/pick"
 	"github.com/brainspike/brainspike/host/internal/switches"
+	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/history/past"
@@ -45,6 +46,9 @@ func Run(ctx context.Context, s *fanout.Session, req fanout.Request) Result {
 		return Result{}
 	}
 	r := Result{Answers: s.Query(ctx, req)}
+	if s.Interactive {
+		dropRunning(r.Answers)
+	}
 	var muted switches.Muted
 	// `seen` answers a question of fact, so muting has no say in it.
 	if req.Mode != fanout.Literal {
@@ -54,6 +58,15 @@ func Run(ctx context.Context, s *fanout.Session, req fanout.Request) Result {
 	r.Crumbs = pick.Gather(answers, req.Query.Links, muted.Has)
 	r.Pages = pick.Pages(answers, s.Project.Root, muted.Has)
 	return r
+}
+
+// dropRunning is for a command of an agent that another agent started. Nothing tells which
+// of their conversations is the inner one, and a probe is told of only one.
+func dropRunning(answers []fanout.Answer) {
+	running := client.RunningConversations()
+	for i := range answers {
+		answers[i].Crumbs = slices.DeleteFunc(answers[i].Crumbs, func(c crumb.Crumb) bool { return slices.Contains(running, c.Group) })
+	}
 }
 
 // Turn describes the occasion to package pick, with the user's settings.

@@ -58,6 +58,7 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
         tool_input: args,
         tool_use_id: callID,
         error: result.metadata?.exit ? result.output : "",
+        tool_response: tool === "bash" && result.metadata?.exit === 0 ? result.output : "",
       });
       result.output = joinTexts(result.output, context);
     },

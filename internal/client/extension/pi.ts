@@ -49,6 +49,7 @@ export default function brainspike(pi: ExtensionAPI): void {
       tool_input: event.input,
       tool_use_id: event.toolCallId,
       error: event.isError ? output : "",
+      tool_response: event.toolName === "bash" && !event.isError ? output : "",
     });
     notify(ctx, reply);
     return reply.context === "" ? undefined : { content: [...event.content, { type: "text", text: reply.context }] };
