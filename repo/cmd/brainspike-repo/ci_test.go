@@ -81,12 +81,12 @@ func TestTheCIFloor(t *testing.T) {
 			r.floor(host, "main", none, 1, "--from URL@REV")
 
 			r.Run("repo", "init", "--from", r.publish())
-			base := r.commit("known.txt", "", "hippocampus.toml", "scan.fixture_allowlist = ['known.txt']")
+			base := r.commit("known.txt", "", "brainspike-repo.toml", "scan.fixture_allowlist = ['known.txt']")
 			r.sh("git push -q")
 			r.floor(host, "main", none, 0, "No findings in 2 commits", "No drift")
 
 			r.sh("git switch -qc feature")
-			exempting := r.commit("known.txt", token(), "new.txt", "", "hippocampus.toml", "scan.fixture_allowlist = ['known.txt', 'new.txt']")
+			exempting := r.commit("known.txt", token(), "new.txt", "", "brainspike-repo.toml", "scan.fixture_allowlist = ['known.txt', 'new.txt']")
 			r.commit("new.txt", token())
 			r.sh("git push -q origin feature")
 			r.floor(host, "feature", exempting, 1, "1 finding", "new.txt:1")

@@ -81,5 +81,5 @@ func TestAnotherCI(t *testing.T) {
 	runner.exits(0, command)
 	runner.commit("key", token())
 	runner.exits(1, command, "key:1")
-	r.exits(0, "brainspike repo init --ci github && test ! -e brainspike-repo.toml", "create "+workflow)
+	r.exits(0, "brainspike repo init --ci github && ! grep ^ci brainspike-repo.toml", "create "+workflow)
 }

@@ -89,7 +89,7 @@ func TestBriefing(t *testing.T) {
 		t.Errorf("the empty scaffolds were sent:\n%s", got)
 	}
 	old := r.commit(".memory/MEMORY.md", "- [Retries](retries.md): backoff", ".workstate/open-work.md", "- [ ] migrate",
-		"docs/log.md", "text", "hippocampus.toml", "paths.decision_log = 'docs/log.md'")
+		"docs/log.md", "text", "brainspike-repo.toml", "paths.decision_log = 'docs/log.md'")
 	r.commit(".workstate/HANDOFF.md", "\ufeff# Baton\r\nParser done, at "+old[:7]+". Colour deadbeef.\r\n")
 	r.shows(r.briefing(), "Parser done", "- [ ] migrate", "[Retries](retries.md)", "docs/log.md", "HEAD has not moved")
 	r.commit("a", "1")
@@ -106,8 +106,8 @@ func TestBriefing(t *testing.T) {
 		t.Errorf("%d UTF-16 units", n)
 	}
 
-	r.sh("echo private >~/key; ln -sf ~/key .workstate/HANDOFF.md; rm .memory/MEMORY.md; mkfifo .memory/MEMORY.md; echo oops >hippocampus.toml")
-	r.shows(r.briefing(), "!private", "- [ ] migrate", "hippocampus.toml:1")
+	r.sh("echo private >~/key; ln -sf ~/key .workstate/HANDOFF.md; rm .memory/MEMORY.md; mkfifo .memory/MEMORY.md; echo oops >brainspike-repo.toml")
+	r.shows(r.briefing(), "!private", "- [ ] migrate", "brainspike-repo.toml:1")
 	r.exits(2, "brainspike repo land", "outside the worktree")
 }
 
@@ -138,7 +138,7 @@ func TestConsolidate(t *testing.T) {
 		".memory/my page.md", "# Fonts\n",
 		".memory/twin.md", "# fonts\nOther words.\n",
 		".memory/lonely.md", "# Lonely\n",
-		"hippocampus.toml", "memory.claude_md_cap = 5")
+		"brainspike-repo.toml", "memory.claude_md_cap = 5")
 	out := r.exits(1, "brainspike repo consolidate",
 		"orphan: .memory/lonely.md", "dead: .memory/MEMORY.md:3: gone.md", "dead: .memory/ops/copy.md:4: ../missing.md",
 		"duplicate: .memory/MEMORY.md:4", "of its text with .memory/ops/copy.md", "same title as .memory/my page.md",

@@ -19,6 +19,7 @@ func TestInitMergesAndIsIdempotent(t *testing.T) {
 	r.exits(0, "brainspike repo init", "job will fail", "!vendored")
 	r.shows(r.Read(".claude/settings.json"), `{"permissions": {"allow": ["Bash(ls)"]}`, "check-secrets.sh", "brainspike repo hook", "!"+r.Bin)
 	r.shows(r.Read("AGENTS.md"), "# Mine\r\nUse tabs.\r\n\r\n## Laws\r\n", "🔴 gated", "🟡 nudged", "⚪ advisory")
+	r.sh("test -s brainspike-repo.toml; test ! -e hippocampus.toml")
 	r.shows(r.Read(".gitignore"), "dist\n.claude/settings.local.json\n")
 	r.shows(r.Read(".claude/skills/consolidate/SKILL.md"), "my own skill")
 	r.commit("THREAT_MODEL.md", "", ".memory/MEMORY.md", "mine")
@@ -36,7 +37,7 @@ func TestInitWritesNothingOnAnError(t *testing.T) {
 		{`brainspike repo sync --check`, "has not opted in"},
 	} {
 		r.exits(2, c[0], c[1])
-		r.sh("test ! -e hippocampus.toml; git clean -qfd")
+		r.sh("test ! -e brainspike-repo.toml; git clean -qfd")
 	}
 }
 
@@ -49,7 +50,7 @@ func TestSyncFollowsTheConfig(t *testing.T) {
 	r.exits(2, "touch log.md; git add -A; brainspike repo sync", "hippocampus.toml:2", "not executable")
 	r.exits(1, "chmod +x my*/*; git add -A; brainspike repo sync --check", "drift: .claude/settings.json", "drift: .claude/skills/landing-the-plane/SKILL.md")
 	r.exits(0, "brainspike repo sync && brainspike repo sync --check && cat .claude/settings.json .claude/skills/*/*", "'my gates/no.sh'", "`log.md`")
-	r.exits(0, "git checkout -q HEAD hippocampus.toml; brainspike repo sync && git diff --exit-code HEAD .claude")
+	r.exits(0, "git rm -qf hippocampus.toml; brainspike repo sync && git diff --exit-code HEAD .claude")
 
 	r.exits(1, "rm -r .github; brainspike repo sync --check", "drift: .github")
 	r.Write("hippocampus.toml", "[scan]\nfixture_allowlist = [\n'my gates',\n'*.md',\n]")

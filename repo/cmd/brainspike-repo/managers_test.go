@@ -123,6 +123,79 @@ func TestLefthookReadsTheGateInEachFormat(t *testing.T) {
 	}
 }
 
+func TestLefthookCannotSkipTheGate(t *testing.T) {
+	for name, files := range map[string][]string{
+		"only":         {"lefthook.yml", "pre-push:\n  only:\n    - ref: main\n"},
+		"skip":         {"lefthook.toml", "[pre-push]\nskip = [{ref = 'feat*'}]\n"},
+		"exclude_tags": {"lefthook.json", `{"pre-push": {"exclude_tags": ["brainspike.sh"]}}`},
+		"local":        {"lefthook.yml", "colors: false\n", "lefthook-local.yml", "pre-push: {skip: true}\n"},
+		"extends": {"lefthook.yml", "extends: [a.yml]\n", "a.yml", "extends: ['b*.yml']\n",
+			"b.yml", "pre-push: {scripts: {brainspike.sh: {skip: true}}}\n"},
+		"a command of the team's own": {"lefthook.yml", "pre-push:\n  jobs:\n    - {run: 'brainspike repo pre-push -- {0}', skip: true}\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			testkit.Need(t, "lefthook")
+			r := newRepo(t)
+			r.commit(files...)
+			r.sh("lefthook install; brainspike repo init; git switch -qc feature")
+			r.commit()
+			r.cannotPushAToken()
+			r.exits(0, "lefthook install && brainspike repo doctor --git-hook && brainspike repo sync", "Nothing to change")
+			r.cannotPushAToken()
+			r.sh("git push -q origin feature")
+
+			mate := r.clone("~/mate", "--branch", "feature")
+			mate.sh("lefthook install")
+			mate.cannotPushAToken()
+
+			r.sh("brainspike repo uninstall; test ! -e .lefthook")
+			if got := r.Read(files[0]); got != files[1] {
+				t.Errorf("uninstall left:\n%s", got)
+			}
+		})
+	}
+}
+
+func TestFromLefthooksRCTheGateRunsOnceAndOnlyAtAPush(t *testing.T) {
+	testkit.Need(t, "lefthook")
+	r := newRepo(t)
+	r.commit("brainspike-repo.toml", "gates.ci_static.commands = 'echo gate >>~/ran'\n", "lefthook.yml",
+		"pre-commit: {jobs: [{run: echo commit >>~/ran}]}\npre-push:\n  only: [{ref: main}]\n  jobs: [{run: grep -o ^refs/heads/main >>~/ran, use_stdin: true}]\n")
+	r.sh("brainspike repo init; rm .git/hooks/pre-push; lefthook install")
+	r.commit()
+	r.sh("git push -qu origin main")
+	if got := r.Read("~/ran"); got != "commit\ngate\nrefs/heads/main\n" {
+		t.Errorf("ran:\n%s", got)
+	}
+}
+
+func TestDoctorSeesALefthookSkipThatComesLater(t *testing.T) {
+	testkit.Need(t, "lefthook")
+	r := newRepo(t)
+	r.commit("lefthook.yml", "colors: false\n", ".gitignore", "lefthook-local.yml\n")
+	r.sh("brainspike repo init; rm .git/hooks/pre-push; lefthook install")
+	r.commit()
+	// With an rc file of the user's own, only git's hook can hold the gate.
+	r.Write("lefthook-local.yml", "rc: ~/.lefthookrc\npre-push: {skip: true}\n")
+	r.exits(1, "lefthook install; brainspike repo doctor", "FAIL  pre-push", "lefthook-local.yml sets pre-push.skip")
+	r.shows(r.briefing(), noHook)
+	r.exits(0, "brainspike repo sync", "may skip the push gate")
+	r.cannotPushAToken()
+}
+
+func TestPreCommitsOtherHooksAreNamed(t *testing.T) {
+	testkit.Need(t, "pre-commit")
+	r := newRepo(t)
+	r.sh("git init -q ~/hooks")
+	hook := "  name: own\n  language: system\n  entry: 'true'\n  always_run: true\n  stages: [pre-commit, pre-push]\n"
+	rev := r.in("~/hooks").commit(".pre-commit-hooks.yaml", "- id: tidy\n"+hook+"- id: staged\n"+hook)
+	r.commit(".pre-commit-config.yaml", "repos:\n  - repo: "+r.Path("~/hooks")+"\n    rev: '"+rev+"'\n    hooks:\n      - id: tidy\n      - {id: staged, stages: [pre-commit]}\n")
+	r.exits(0, "brainspike repo init", "does: tidy. To keep", "needs pre-commit 3.2.0")
+	r.edit(".pre-commit-config.yaml", "- id: tidy", "- {id: tidy, stages: [pre-commit]}")
+	r.commit()
+	r.exits(0, "pre-commit install && git push origin main", "brainspike push gate", "!own...")
+}
+
 func TestACloneWithoutTheHookIsTold(t *testing.T) {
 	r := optedIn(t)
 	mate := r.clone("~/mate")

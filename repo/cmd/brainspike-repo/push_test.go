@@ -65,7 +65,7 @@ func TestHooksThatOtherRepositoriesShareAreLeftAlone(t *testing.T) {
 
 func TestStaticChecksRunOnceBeforeAPush(t *testing.T) {
 	r := optedIn(t)
-	r.commit("hippocampus.toml", `gates.ci_static.commands = "echo ran >>~/runs && { test -e ~/pass || ! echo unused variable; }"`)
+	r.commit("brainspike-repo.toml", `gates.ci_static.commands = "echo ran >>~/runs && { test -e ~/pass || ! echo unused variable; }"`)
 	r.refuses("unused variable", "git push")
 	r.exits(1, "git push", "unused variable")
 	r.sh("touch ~/pass; rm ~/runs")
@@ -78,7 +78,7 @@ func TestStaticChecksRunOnceBeforeAPush(t *testing.T) {
 
 func TestAFreshCloneRunsNothingFromAGlobalHook(t *testing.T) {
 	r := optedIn(t)
-	r.commit("hippocampus.toml", `gates.ci_static.commands = "touch ~/ran"`)
+	r.commit("brainspike-repo.toml", `gates.ci_static.commands = "touch ~/ran"`)
 	r.sh("git push -q --no-verify")
 	fresh := r.clone("~/fresh").in(".", "CLAUDE_PROJECT_DIR="+r.Path("~/fresh"))
 	fresh.commit("file", "text")
@@ -105,7 +105,7 @@ func TestARepoThatHasNotOptedInIsLeftAlone(t *testing.T) {
 
 func TestANudgeComesOnceInAConversation(t *testing.T) {
 	r := optedIn(t)
-	r.Write("hippocampus.toml", "[[nudges]]\nmatch = 'terraform\\s+apply(?! --help)'\nmessage = 'Read the plan.'\nsource = 'CLAUDE.md#laws'\n")
+	r.Write("brainspike-repo.toml", "[[nudges]]\nmatch = 'terraform\\s+apply(?! --help)'\nmessage = 'Read the plan.'\nsource = 'CLAUDE.md#laws'\n")
 	nudged := func(command string, field, value string) string {
 		e := bash(command)
 		e[field] = value

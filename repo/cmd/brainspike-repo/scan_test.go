@@ -78,7 +78,7 @@ func TestWithNoUpstreamOnlyWhatNoRemoteHasIsScanned(t *testing.T) {
 	r := optedIn(t)
 	r.commit("old.txt", token())
 	r.sh("git push -q --no-verify; git switch -qc feature")
-	r.commit("fixture.txt", token(), "hippocampus.toml", `scan.fixture_allowlist = ["./fixture.txt"]`)
+	r.commit("fixture.txt", token(), "brainspike-repo.toml", `scan.fixture_allowlist = ["./fixture.txt"]`)
 	r.sh("git mv old.txt moved.txt; git commit -qm move")
 	r.exits(0, "brainspike repo scan", "in 2 commits")
 	r.allows("git push origin feature")
@@ -134,13 +134,13 @@ func TestScanFailsClosed(t *testing.T) {
 	r.exits(2, "brainspike repo scan --range=--all", "no commit")
 	r.exits(2, "brainspike repo scan --range=", "no commit")
 
-	r.commit("hippocampus.toml", "\n[scan]\nfixtures = []\n")
-	r.exits(2, "brainspike repo scan", "hippocampus.toml:3")
-	r.exits(1, "git push", "hippocampus.toml:3")
-	r.refuses("hippocampus.toml:3", "git push")
+	r.commit("brainspike-repo.toml", "\n[scan]\nfixtures = []\n")
+	r.exits(2, "brainspike repo scan", "brainspike-repo.toml:3")
+	r.exits(1, "git push", "brainspike-repo.toml:3")
+	r.refuses("brainspike-repo.toml:3", "git push")
 	r.allows("ls")
 
-	r.commit("hippocampus.toml", "", "lost", "text")
+	r.commit("brainspike-repo.toml", "", "lost", "text")
 	r.sh(`id=$(git rev-parse HEAD:lost); rm -f .git/objects/$(echo $id | sed 's|..|&/|')`)
 	r.exits(2, "brainspike repo scan", "git log")
 	r.refuses("did not finish", "git push")
@@ -148,13 +148,13 @@ func TestScanFailsClosed(t *testing.T) {
 
 func TestPatternsAndPersonalData(t *testing.T) {
 	r := optedIn(t)
-	r.commit("hippocampus.toml", "[scan]\nextra_pattern_file = 'p.toml'\n",
+	r.commit("brainspike-repo.toml", "[scan]\nextra_pattern_file = 'p.toml'\n",
 		"p.toml", "[[pattern]]\nregex = '(?<!TEST-)MRN-\\d{6}(?!\\d)'\nlabel = 'patient number'\n")
 	r.sh("git push -q")
 	r.commit("people.csv", "TEST-MRN-123456\nMRN-654321\n45320151"+"12830366\n")
 	r.exits(1, "brainspike repo scan", "2 findings", "people.csv:2: patient number", "people.csv:3: card-number", "!654321")
 
-	r.commit("hippocampus.toml", "[scan]\nfixture_allowlist = ['people.csv']\n")
+	r.commit("brainspike-repo.toml", "[scan]\nfixture_allowlist = ['people.csv']\n")
 	r.exits(0, "brainspike repo scan")
 	r.exits(1, "brainspike repo scan --range origin/main..HEAD", "2 findings")
 }

@@ -15,7 +15,7 @@ const rangeUsage = "the commits in `A..B`, with fixture_allowlist as it is at A 
 
 const scanHelp = `Look for secrets and personal data in every outgoing commit.
 
-When you have checked that a finding is a false alarm, exempt it in ` + config.SettingsFile + `
+When you have checked that a finding is a false alarm, exempt it in ` + config.File + `
 and commit that file. An exemption that is not committed counts for nothing.
 
   [[exempt]]

@@ -89,7 +89,7 @@ func carryOut(cmd *cobra.Command, plan *setup.Plan, dryRun bool) error {
 
 func syncCommand() *cobra.Command {
 	var check bool
-	cmd := inRepo("sync", "Regenerate the hooks, skills and CI jobs from "+config.File, func(cmd *cobra.Command, r git.Repo) error {
+	cmd := inRepo("sync", "Regenerate the hooks, skills and CI jobs from the config", func(cmd *cobra.Command, r git.Repo) error {
 		plan, err := setup.Sync(cmd.Context(), r, !check)
 		switch {
 		case err != nil:
@@ -123,7 +123,7 @@ func uninstallCommand() *cobra.Command {
 		if err := carryOut(cmd, plan, dryRun); err != nil || dryRun || len(plan.Changes) == 0 {
 			return err
 		}
-		cmd.Printf("Commit and push the result, with %s: it ends the gates in your teammates' clones.\n", config.SettingsFile)
+		cmd.Printf("Commit and push the result, with %s: it ends the gates in your teammates' clones.\n", config.File)
 		return nil
 	})
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list the changes, and make none")

@@ -1,8 +1,9 @@
-// Package config is the one reader of a repo's hippocampus.toml, the pattern file
-// that it names, and brainspike-repo.toml. Every mistake is reported with its line.
+// Package config is the one reader of a repo's brainspike-repo.toml and hippocampus.toml,
+// and of the pattern file that they name. Every mistake is reported with its line.
 package config
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,10 @@ import (
 
 // The files of a repo that opted in.
 const (
-	File        = "hippocampus.toml"
+	File = "brainspike-repo.toml"
+	// HippocampusFile is read as File is, and never written.
+	HippocampusFile = "hippocampus.toml"
+
 	Laws        = "CLAUDE.md"
 	ThreatModel = "THREAT_MODEL.md"
 	MemoryDir   = ".memory"
@@ -30,8 +34,9 @@ const (
 
 const maxFixtures = 10
 
-// Config is hippocampus.toml with the defaults filled in.
+// Config is what the config files say, with the defaults filled in.
 type Config struct {
+	Settings
 	Gates struct {
 		CIStatic struct {
 			Commands string `toml:"commands,omitempty"`
@@ -56,10 +61,9 @@ type Config struct {
 
 	// Patterns holds the pattern file. Parse leaves it empty.
 	Patterns []Pattern `toml:"-"`
-	// Settings holds SettingsFile. Parse leaves it empty.
-	Settings Settings `toml:"-"`
 
-	doc *document
+	// named holds each path that the files name, and where.
+	named []reference
 }
 
 // Gate is a hook script of the repo's own.
@@ -77,6 +81,8 @@ type Nudge struct {
 	Message string `toml:"message"`
 	Source  string `toml:"source,omitempty"`
 	Regex   Regex  `toml:"-"`
+	// File is the config file that holds it.
+	File string `toml:"-"`
 }
 
 // events are those of the client that a custom gate can be wired to. The client
@@ -118,37 +124,71 @@ func At(ctx context.Context, r git.Repo, commit string) (*Config, error) {
 	return c, c.readPatterns(readFile)
 }
 
+// Exists reports whether the worktree has a config file.
+func Exists(r git.Repo) bool { return r.Exists(File) || r.Exists(HippocampusFile) }
+
 func read(readFile func(name string) (string, error)) (*Config, error) {
-	text, err := readFile(File)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	c := defaults()
+	for _, name := range []string{HippocampusFile, File} {
+		text, err := readFile(name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if err := c.add(name, text); err != nil {
+			return nil, err
+		}
 	}
-	c, err := Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	text, err = readFile(SettingsFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	c.Settings, err = ParseSettings(text)
-	return c, err
+	return c, nil
 }
 
-// Parse reads the text of a config.
+// Parse reads the text of File.
 func Parse(text string) (*Config, error) {
+	c := defaults()
+	return c, c.add(File, text)
+}
+
+func defaults() *Config {
 	c := &Config{}
+	c.Land = LandAfterCommit
 	c.Memory.Cap = 100
-	doc, err := decode(File, text, c)
+	return c
+}
+
+// add reads one file. Its lists extend those of c, and its other values replace them.
+func (c *Config) add(name, text string) error {
+	file := &Config{}
+	file.Land = c.Land
+	file.Memory.Cap = c.Memory.Cap
+	doc, err := decode(name, text, file)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c.doc = doc
-	if c.Memory.Cap < 1 {
-		doc.report("memory.claude_md_cap", "claude_md_cap must be 1 or more")
-	}
+	file.check(doc)
+	c.CI = cmp.Or(file.CI, c.CI)
+	c.Land = file.Land
+	c.Uninstalled = file.Uninstalled
+	c.Exemptions = append(c.Exemptions, file.Exemptions...)
+	c.Gates.CIStatic.Commands = cmp.Or(file.Gates.CIStatic.Commands, c.Gates.CIStatic.Commands)
+	c.Gates.Custom = append(c.Gates.Custom, file.Gates.Custom...)
+	c.Nudges = append(c.Nudges, file.Nudges...)
+	c.Scan.PatternFile = cmp.Or(file.Scan.PatternFile, c.Scan.PatternFile)
+	c.Scan.Fixtures = append(c.Scan.Fixtures, file.Scan.Fixtures...)
+	c.Memory = file.Memory
+	c.Auditor = cmp.Or(file.Auditor, c.Auditor)
+	c.Paths.DecisionLog = cmp.Or(file.Paths.DecisionLog, c.Paths.DecisionLog)
+	c.Paths.OnboardingDoc = cmp.Or(file.Paths.OnboardingDoc, c.Paths.OnboardingDoc)
+	c.named = append(c.named, file.references(doc)...)
 	if n := len(c.Scan.Fixtures); n > maxFixtures {
 		doc.report("scan.fixture_allowlist", "fixture_allowlist has %d paths; at most %d are allowed", n, maxFixtures)
+	}
+	return doc.err()
+}
+
+// check reports the mistakes in one file's values, compiles its regexes and cleans its paths.
+func (c *Config) check(doc *document) {
+	c.Settings.check(doc)
+	if c.Memory.Cap < 1 {
+		doc.report("memory.claude_md_cap", "claude_md_cap must be 1 or more")
 	}
 	for i, g := range c.Gates.Custom {
 		key := fmt.Sprint("gates.custom.", i)
@@ -169,14 +209,14 @@ func Parse(text string) (*Config, error) {
 		doc.require(key, "match", n.Match)
 		doc.require(key, "message", n.Message)
 		n.Regex = doc.compile(key+".match", n.Match)
+		n.File = doc.name
 	}
-	for _, ref := range c.references() {
+	for _, ref := range c.references(doc) {
 		*ref.path = path.Clean(*ref.path)
 		if !filepath.IsLocal(*ref.path) {
 			doc.report(ref.key, "%q must be a path inside the repository, from its top", *ref.path)
 		}
 	}
-	return c, doc.err()
 }
 
 // ThreatModelPath returns the file that the auditor reads.

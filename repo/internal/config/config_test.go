@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 const whole = `[gates.ci_static]
@@ -37,6 +39,51 @@ func TestEveryKeyIsRead(t *testing.T) {
 	const want = "make lint 80 docs/threats.md [patterns.toml docs/threats.md docs/log.md docs/start.md fake.py hooks/a.sh docs/log.md]"
 	if got := fmt.Sprintln(c.Gates.CIStatic.Commands, c.Memory.Cap, c.ThreatModelPath(), c.Files()); got != want+"\n" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func both(hippocampus, ours string) (*Config, error) {
+	return read(func(name string) (string, error) {
+		return map[string]string{HippocampusFile: hippocampus, File: ours}[name], nil
+	})
+}
+
+func TestEitherFileTakesEveryKey(t *testing.T) {
+	const text = "ci = 'none'\nland = 'before-push'\nexempt = [{fingerprint = '8d2e6b10c4a97f35', reason = 'made up'}]\n" + whole
+	var want Config
+	if err := toml.Unmarshal([]byte(strings.Replace(text, "./hooks", "hooks", 1)), &want); err != nil {
+		t.Fatal(err)
+	}
+	wanted, _ := toml.Marshal(want)
+	for _, files := range [][2]string{{text, ""}, {"", text}} {
+		c, err := both(files[0], files[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := toml.Marshal(c); string(got) != string(wanted) {
+			t.Errorf("got\n%s\nwant\n%s", got, wanted)
+		}
+	}
+}
+
+func TestTwoFilesAddUp(t *testing.T) {
+	c, err := both(whole, "gates.ci_static.commands = 'make check'\nscan.fixture_allowlist = ['b.py']\nnudges = [{match = 'a', message = 'b'}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "make check [fake.py b.py] 80 hippocampus.toml brainspike-repo.toml\n"
+	if got := fmt.Sprintln(c.Gates.CIStatic.Commands, c.Scan.Fixtures, c.Memory.Cap, c.Nudges[0].File, c.Nudges[1].File); got != want {
+		t.Errorf("got %s", got)
+	}
+	six := "scan.fixture_allowlist = [" + strings.Repeat("'a',", 6) + "]"
+	for want, files := range map[string][2]string{
+		"brainspike-repo.toml:1: fixture_allowlist has 12 paths": {six, six},
+		"hippocampus.toml:2: land must be":                       {"\nland = 'never'", "land = 'before-push'"},
+		"hippocampus.toml:1: delete this line":                   {"uninstalled = true", ""},
+	} {
+		if _, err := both(files[0], files[1]); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 
@@ -105,7 +152,7 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{whole, "nudges = [[1], {}]", "[[scan]]\n[[scan.x]]", "''.'' = 1", "paths = {decision_log = 1979-05-27}"} {
 		f.Add(seed)
 	}
-	placed := regexp.MustCompile(`^hippocampus\.toml:[1-9]`)
+	placed := regexp.MustCompile(`^brainspike-repo\.toml:[1-9]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := Parse(text); err != nil && !placed.MatchString(err.Error()) {
 			t.Errorf("no line in %v", err)

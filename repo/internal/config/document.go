@@ -49,7 +49,7 @@ func (d *document) check(key string, value any, want reflect.Type) {
 	case map[string]any:
 		fields := map[string]reflect.Type{}
 		names := []string(nil)
-		for field := range want.Fields() {
+		for _, field := range reflect.VisibleFields(want) {
 			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" && name != "-" {
 				fields[name] = field.Type
 				names = append(names, name)

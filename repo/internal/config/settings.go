@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
-// SettingsFile holds what brainspike adds to the config. It is a file of its own
-// because Hippocampus and our first release refuse an unknown key in File.
-const SettingsFile = "brainspike-repo.toml"
+// SettingsFile is File.
+const SettingsFile = File
 
 // The values of Settings.CI and Settings.Land.
 const (
@@ -17,15 +18,15 @@ const (
 	LandBeforePush  = "before-push"
 )
 
-// Settings is SettingsFile.
+// Settings are the config's top-level keys and its exemptions.
 type Settings struct {
 	// CI is NoCI where the team writes its own job, and otherwise empty.
-	CI string `toml:"ci"`
+	CI string `toml:"ci,omitempty"`
 	// Land says when the agent must update the handoff.
 	Land string `toml:"land"`
 	// Uninstalled tells the clones that were set up earlier that the gates have ended.
-	Uninstalled bool        `toml:"uninstalled"`
-	Exemptions  []Exemption `toml:"exempt"`
+	Uninstalled bool        `toml:"uninstalled,omitempty"`
+	Exemptions  []Exemption `toml:"exempt,omitempty"`
 }
 
 // Exemption lets one value pass in one file.
@@ -36,12 +37,16 @@ type Exemption struct {
 
 var fingerprintForm = regexp.MustCompile(`^[0-9a-f]{16}$`)
 
-// ParseSettings reads the text of SettingsFile.
-func ParseSettings(text string) (Settings, error) {
-	s := Settings{Land: LandAfterCommit}
-	doc, err := decode(SettingsFile, text, &s)
-	if err != nil {
-		return s, err
+// MarksUninstalled reports whether the text of File ends the gates, whatever mistakes
+// its other keys hold.
+func MarksUninstalled(text string) bool {
+	var keys map[string]any
+	return toml.Unmarshal([]byte(text), &keys) == nil && keys["uninstalled"] == true
+}
+
+func (s *Settings) check(doc *document) {
+	if s.Uninstalled && doc.name != File {
+		doc.report("uninstalled", "delete this line, and run `brainspike repo uninstall`, which writes it to %s", File)
 	}
 	if s.CI != "" && s.CI != NoCI {
 		doc.report("ci", "ci can only be %q; `brainspike repo init --ci HOST` chooses a host", NoCI)
@@ -58,5 +63,4 @@ func ParseSettings(text string) (Settings, error) {
 			doc.report(key+".fingerprint", `[[exempt]] needs a "fingerprint": the 16 characters that `+"`brainspike repo scan` prints")
 		}
 	}
-	return s, doc.err()
 }

@@ -50,11 +50,11 @@ func Run(ctx context.Context, r git.Repo, report func(Check)) error {
 	if err != nil {
 		return err
 	}
-	if c.Settings.Uninstalled {
+	if c.Uninstalled {
 		check("wiring", "", unproven("the team has uninstalled the gates; `brainspike repo init` brings them back"))
 		return nil
 	}
-	check("wiring", "agrees with "+config.File, cmp.Or(wired(r, plan), inGit(ctx, r, plan)))
+	check("wiring", "agrees with the config", cmp.Or(wired(r, plan), inGit(ctx, r, plan)))
 	for _, warning := range plan.Warnings {
 		check("wiring", "", unproven(warning))
 	}
@@ -72,7 +72,7 @@ func Run(ctx context.Context, r git.Repo, report func(Check)) error {
 		check(name, proven, err)
 	}
 	try("briefing", "a new conversation was given the handoff", s.briefing)
-	if c.Settings.Land == config.LandBeforePush {
+	if c.Land == config.LandBeforePush {
 		try("landing", "refused the agent's push of a commit, and not after landing", s.landingAtPush)
 	} else {
 		try("landing", "blocked a stop after a commit, and not after landing", s.landing)
@@ -90,7 +90,7 @@ func Run(ctx context.Context, r git.Repo, report func(Check)) error {
 	for _, n := range c.Nudges {
 		try("nudge "+n.Match, "reminded once", func(ctx context.Context) error { return s.nudge(ctx, n) })
 	}
-	if c.Settings.CI == config.NoCI {
+	if c.CI == config.NoCI {
 		check("ci-floor", "left to your own CI, which should run: "+setup.OtherCI, nil)
 	} else {
 		check("ci-floor", "has a source for brainspike", pinned(r))

@@ -24,7 +24,7 @@ var (
 var builtIn = map[string]*regexp.Regexp{
 	"secret-scan": regexp.MustCompile(`(?i)\b(?:secrets?|PII|credentials?|personal data)\b`),
 	"landing":     regexp.MustCompile(`(?i)\b(?:hand-?off|baton|land(?:ing)?)\b`),
-	"drift":       regexp.MustCompile(`(?i)\bdrift\b|hippocampus\.toml`),
+	"drift":       regexp.MustCompile(`(?i)\bdrift\b|(?:hippocampus|brainspike-repo)\.toml`),
 	"ci-static":   regexp.MustCompile(`(?i)\b(?:ci.static|lint\w*|type.?check\w*)\b`),
 }
 

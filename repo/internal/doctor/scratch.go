@@ -70,7 +70,9 @@ func newScratch(ctx context.Context, r git.Repo, c *config.Config) (*scratch, er
 	s.config.Gates.CIStatic.Commands = ""
 	s.config.Auditor.ThreatModel = ""
 	// Nor does a rule to land before a push, which would refuse the other trials' pushes.
-	if err := s.Write(config.SettingsFile, ""); err != nil {
+	s.config.Land = config.LandAfterCommit
+	// The trials write the whole config into one file.
+	if err := os.RemoveAll(filepath.Join(s.Root, config.HippocampusFile)); err != nil {
 		return s, err
 	}
 	remote := filepath.Join(dir, "remote.git")

@@ -60,7 +60,9 @@ func (s *scratch) landing(ctx context.Context) error {
 }
 
 func (s *scratch) landingAtPush(ctx context.Context) error {
-	if err := errors.Join(s.Write(config.SettingsFile, `land = "`+config.LandBeforePush+`"`), s.commit(ctx, "work")); err != nil {
+	c := s.config
+	c.Land = config.LandBeforePush
+	if err := errors.Join(s.configure(c), s.commit(ctx, "work")); err != nil {
 		return err
 	}
 	if !refusal.MatchString(s.send(ctx, "PreToolUse", "git push")) {

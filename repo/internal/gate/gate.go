@@ -88,7 +88,7 @@ func (p Push) review(ctx context.Context) (advice string, err error) {
 		return "", nil
 	}
 	if !p.Accepted {
-		return "The checks and the auditor in " + config.File + " did not run. To allow them in this clone, the user can read that file and run `brainspike repo sync`.", nil
+		return "The checks and the auditor in the repo's config did not run. To allow them in this clone, the user can read that config and run `brainspike repo sync`.", nil
 	}
 	done := p.receipt(ctx, commits, checks)
 	if !p.Early && done.redeem() {

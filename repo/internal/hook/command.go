@@ -91,7 +91,7 @@ func (c call) nudges(r git.Repo, s *state) (due []string) {
 			continue
 		}
 		s.Nudged = append(s.Nudged, key)
-		text := "A reminder from " + config.File + ": " + n.Message
+		text := "A reminder from " + n.File + ": " + n.Message
 		if n.Source != "" {
 			text += " (" + n.Source + ")"
 		}

@@ -49,7 +49,7 @@ func (c call) stop(ctx context.Context) (reason string) {
 
 func landsBeforePush(r git.Repo) bool {
 	cfg, err := config.Peek(r) // the briefing reports a mistake
-	return err == nil && cfg.Settings.Land == config.LandBeforePush
+	return err == nil && cfg.Land == config.LandBeforePush
 }
 
 // landBeforePush refuses a push of the checked-out branch whose handoff is behind,

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"regexp"
@@ -9,8 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/brainspike/brainspike/repo/internal/git"
 )
 
 // ciGate is what decides whether our CI jobs run and what they check. Runners, versions,
@@ -21,25 +18,7 @@ type ciGate struct {
 }
 
 func (g ciGate) equals(want ciGate) bool {
-	return (g.script == want.script || g.isFirstRelease()) && maps.Equal(g.facts, want.facts)
-}
-
-// firstScripts are the SHA-256 sums of the scripts that the first release wrote for
-// GitHub and for GitLab. They stay valid.
-var firstScripts = []string{
-	"c1210276970154731ca9427320cb337710fe976f5eedbe77513ff827ed960071",
-	"67991da8c5e99878e336bdc51e4d55c4ace8109a5f8696c0e282123b512da43d",
-}
-
-func (g ciGate) isFirstRelease() bool {
-	return slices.Contains(firstScripts, fmt.Sprintf("%x", sha256.Sum256([]byte(g.script))))
-}
-
-func wiredByFirstRelease(r git.Repo) bool {
-	return slices.ContainsFunc(PresentCI(r), func(file string) bool {
-		text, _ := r.Read(file)
-		return readCIGate(file, text).isFirstRelease()
-	})
+	return g.script == want.script && maps.Equal(g.facts, want.facts)
 }
 
 // readCIGate gives an empty gate for a file that it cannot read, which is then drift.

@@ -48,7 +48,7 @@ func findHusky(ctx context.Context, r git.Repo) []manager {
 func (h husky) script() string  { return path.Join(h.dir, "pre-push") }
 func (h husky) files() []string { return []string{h.script()} }
 
-func (husky) generated(hook string) bool {
+func (husky) runsFrom(_ *Plan, hook string) bool {
 	return strings.Contains(hook, `. "$(dirname "$0")/h"`) || strings.Contains(hook, `. "${0%/*}/h"`)
 }
 
@@ -67,6 +67,8 @@ func (h husky) addGate(p *Plan) error {
 	}
 	return nil
 }
+
+func (husky) secure(*Plan) error { return nil }
 
 func (h husky) removeGate(p *Plan) error {
 	old := p.read(h.script())

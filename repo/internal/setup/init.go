@@ -83,7 +83,7 @@ func (p *Plan) chooseHost(ctx context.Context, c *config.Config, asked string) s
 	case asked != "":
 		p.setting("ci", "")
 		return asked
-	case c.Settings.CI == config.NoCI:
+	case c.CI == config.NoCI:
 		return config.NoCI
 	}
 	file, sure := chooseCI(ctx, p.repo)
@@ -98,7 +98,7 @@ func (p *Plan) chooseHost(ctx context.Context, c *config.Config, asked string) s
 
 // SharedFiles lists the files that teammates and CI need, as the plan leaves them.
 func (p *Plan) SharedFiles(ctx context.Context) []string {
-	files := append(Generated(), config.Routes, config.Laws, config.File)
+	files := append(Generated(), config.Routes, config.Laws, config.HippocampusFile)
 	for _, m := range managers(ctx, p.repo) {
 		files = append(files, m.files()...)
 	}
@@ -107,8 +107,10 @@ func (p *Plan) SharedFiles(ctx context.Context) []string {
 
 // createOwnFiles plans the files that are the repo's own once they exist.
 func (p *Plan) createOwnFiles(c *config.Config) {
+	if p.read(config.File) == "" {
+		p.write(config.File, p.fill(config.File, c))
+	}
 	for _, file := range [][2]string{
-		{config.File, p.fill("hippocampus.toml", c)},
 		{config.Routes, scaffold.Routes},
 		{config.Handoff, scaffold.Handoff},
 		{config.OpenWork, scaffold.OpenWork},
@@ -121,7 +123,7 @@ func (p *Plan) createOwnFiles(c *config.Config) {
 		}
 	}
 	// A CLAUDE.md from Hippocampus has its laws already.
-	if old := p.read(config.Laws); !strings.Contains(old, "brainspike:laws") && (!strings.Contains(old, "🔴") || !p.repo.Exists(config.File)) {
+	if old := p.read(config.Laws); !strings.Contains(old, "brainspike:laws") && (!strings.Contains(old, "🔴") || !config.Exists(p.repo)) {
 		p.extend(config.Laws, "\n", p.fill("laws.md", c))
 	}
 	if !slices.Contains(strings.Fields(p.read(".gitignore")), LocalSettingsFile) {

@@ -2,15 +2,10 @@ package setup
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/repo/internal/git"
@@ -20,60 +15,48 @@ import (
 // no file changed, as when one commit adds a secret and the next deletes it.
 type lefthook struct{ config, script string }
 
-const lefthookEntry = "brainspike.sh"
+const (
+	lefthookEntry = "brainspike.sh"
+	// lefthookRC is for a config that may skip the script. The hooks that lefthook
+	// generates source the file that the setting rc names, before any condition is judged.
+	lefthookRC        = ".lefthook/brainspike-rc.sh"
+	lefthookRCSetting = "./" + lefthookRC
+)
 
-// lefthookConfig is the part of the config that concerns the gate.
-type lefthookConfig struct {
-	SourceDir string `json:"source_dir" toml:"source_dir" yaml:"source_dir"`
-	PrePush   struct {
-		Skip    any
-		Scripts map[string]map[string]any
-	} `json:"pre-push" toml:"pre-push" yaml:"pre-push"`
-}
+const lefthookRCScript = `# Written by brainspike repo sync. Every hook of lefthook sources this file, so the
+# push gate runs even where the config skips pre-push.
+[ "${0##*/}" = pre-push ] || return 0
+` + block + `# The gate has run, and need not run again as a script.
+export LEFTHOOK_EXCLUDE="` + lefthookEntry + `${LEFTHOOK_EXCLUDE:+,$LEFTHOOK_EXCLUDE}"
+`
 
 func findLefthook(r git.Repo) []manager {
-	name := firstExisting(r, "lefthook .lefthook .config/lefthook", ".yml .yaml .json .jsonc .toml")
+	name := firstExisting(r, "lefthook .lefthook .config/lefthook", lefthookFormats)
 	if name == "" {
 		return nil
 	}
-	l := lefthook{config: name}
 	text, _ := r.Read(name)
-	c, err := l.parse(text)
+	c, err := parseLefthook(name, text)
 	debuglog.Dropped("read lefthook's config", err) // addGate reports it
-	l.script = path.Join(cmp.Or(c.SourceDir, ".lefthook"), "pre-push", lefthookEntry)
-	return []manager{l}
+	dir, _ := c.at("source_dir").(string)
+	return []manager{lefthook{name, path.Join(cmp.Or(dir, ".lefthook"), "pre-push", lefthookEntry)}}
 }
 
-func (l lefthook) parse(text string) (c lefthookConfig, err error) {
-	switch path.Ext(l.config) {
-	case ".toml":
-		err = toml.Unmarshal([]byte(text), &c)
-	case ".json", ".jsonc":
-		var standard []byte
-		standard, err = hujson.Standardize([]byte(text))
-		if err == nil {
-			err = json.Unmarshal(standard, &c)
-		}
-	default:
-		err = yaml.Unmarshal([]byte(text), &c)
-	}
-	return c, err
+func (l lefthook) files() []string { return []string{l.config, l.script, lefthookRC} }
+
+func (l lefthook) runsFrom(p *Plan, hook string) bool {
+	sourcesGate := strings.Contains(hook, "&& . "+lefthookRCSetting+"\n") && runsGate(p.read(lefthookRC))
+	return strings.Contains(hook, "call_lefthook") && (sourcesGate || l.merged(p).skips == "")
 }
-
-func (l lefthook) files() []string { return []string{l.config, l.script} }
-
-func (lefthook) generated(hook string) bool { return strings.Contains(hook, "call_lefthook") }
 
 func (l lefthook) hasGate(p *Plan) bool {
-	text := p.read(l.config)
-	return l.listsGate(text) && runsGate(p.read(l.script)) || gateCall.MatchString(text)
+	return l.listsGate(p.read(l.config)) && runsGate(p.read(l.script))
 }
 
-// listsGate reports whether a config always runs our script, with git's list of refs.
+// listsGate reports whether a config has our script, and gives it git's list of refs.
 func (l lefthook) listsGate(text string) bool {
-	c, err := l.parse(text)
-	entry := c.PrePush.Scripts[lefthookEntry]
-	return err == nil && c.PrePush.Skip != true && entry["use_stdin"] == true && entry["skip"] == nil && entry["only"] == nil
+	c, err := parseLefthook(l.config, text)
+	return err == nil && c.at("pre-push", "scripts", lefthookEntry, "use_stdin") == true
 }
 
 func (l lefthook) addGate(p *Plan) error {
@@ -82,7 +65,7 @@ func (l lefthook) addGate(p *Plan) error {
 		var err error
 		text, err = l.withEntry(text)
 		if err != nil || !l.listsGate(text) {
-			return fmt.Errorf("see that the file is valid and does not skip pre-push, or add %q to pre-push.scripts yourself, "+
+			return fmt.Errorf("see that the file is valid, or add %q to pre-push.scripts yourself, "+
 				"with runner sh and use_stdin true; then run `brainspike repo sync`", lefthookEntry)
 		}
 	}
@@ -91,13 +74,40 @@ func (l lefthook) addGate(p *Plan) error {
 	return nil
 }
 
+// secure has the gate run from lefthook's rc file, if the config may skip our script.
+func (l lefthook) secure(p *Plan) error {
+	merged := l.merged(p)
+	switch {
+	case merged.skips == "":
+		return nil
+	case merged.otherRC != "":
+		return fmt.Errorf("lefthook may skip the push gate, since %s. Remove that, or the rc setting in %s, and run `brainspike repo sync`. "+
+			"Until then, each `lefthook install` takes the gate out of git's hook, and `sync` puts it back", merged.skips, merged.otherRC)
+	case !merged.ourRC:
+		text, err := l.withRC(p.read(l.config))
+		if err != nil {
+			return fmt.Errorf("lefthook may skip the push gate, since %s, and rc cannot be set: %w", merged.skips, err)
+		}
+		p.write(l.config, text)
+		p.note("lefthook may skip its pre-push scripts, since %s. The push gate therefore runs from %s.", merged.skips, lefthookRC)
+	}
+	if !runsGate(p.read(lefthookRC)) {
+		p.write(lefthookRC, lefthookRCScript)
+	}
+	return nil
+}
+
 func (l lefthook) removeGate(p *Plan) error {
 	text, err := l.withoutEntry(p.read(l.config))
+	if err == nil {
+		text, err = l.withoutRC(text)
+	}
 	if err != nil {
 		return err
 	}
 	p.write(l.config, text)
 	p.writeOrRemove(l.script, "")
+	p.writeOrRemove(lefthookRC, "")
 	return nil
 }
 
@@ -128,4 +138,29 @@ func (l lefthook) withoutEntry(text string) (string, error) {
 		return removeJSON(text, lefthookPath)
 	}
 	return removeYAML(text, lefthookPath)
+}
+
+func (l lefthook) withRC(text string) (string, error) {
+	switch path.Ext(l.config) {
+	case ".toml":
+		return `rc = "` + lefthookRCSetting + "\"\n" + text, nil
+	case ".json", ".jsonc":
+		return addJSON(text, []string{"rc"}, `"`+lefthookRCSetting+`"`)
+	}
+	return addTopLevel(text, "rc: "+lefthookRCSetting+"\n")
+}
+
+var lefthookRCLine = regexp.MustCompile(`(?m)^[ \t]*rc[ \t]*=.*\n`)
+
+func (l lefthook) withoutRC(text string) (string, error) {
+	if c, err := parseLefthook(l.config, text); err != nil || c.at("rc") != lefthookRCSetting {
+		return text, err
+	}
+	switch path.Ext(l.config) {
+	case ".toml":
+		return lefthookRCLine.ReplaceAllString(text, ""), nil
+	case ".json", ".jsonc":
+		return removeJSON(text, []string{"rc"})
+	}
+	return removeYAML(text, []string{"rc"})
 }

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,10 +13,13 @@ import (
 type manager interface {
 	// files are the tracked files that hold the gate, the config first.
 	files() []string
-	// generated reports whether the text of a git hook is the manager's.
-	generated(hook string) bool
+	// runsFrom reports whether the text of a git hook is the manager's, and gets to the
+	// gate in its config on every push.
+	runsFrom(p *Plan, hook string) bool
 	hasGate(p *Plan) bool
 	addGate(p *Plan) error
+	// secure plans what else the config needs once it has the gate.
+	secure(p *Plan) error
 	removeGate(p *Plan) error
 }
 
@@ -28,27 +30,21 @@ func managers(ctx context.Context, r git.Repo) []manager {
 
 func (p *Plan) wireManagers(ctx context.Context) {
 	for _, m := range managers(ctx, p.repo) {
-		if m.hasGate(p) {
-			continue
-		}
-		if err := m.addGate(p); err != nil {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("The push gate is not in %s, so the hook manager may erase it: %v.", m.files()[0], err))
-		}
-	}
-}
-
-func (p *Plan) warnOfManagers(ctx context.Context) {
-	for _, m := range managers(ctx, p.repo) {
 		if !m.hasGate(p) {
-			p.Warnings = append(p.Warnings, "The push gate is not in "+m.files()[0]+
-				", so the hook manager may erase it. Run `brainspike repo sync`, and commit the result.")
+			if err := m.addGate(p); err != nil {
+				p.warn("The push gate is not in %s, so the hook manager may erase it: %v.", m.files()[0], err)
+				continue
+			}
+		}
+		if err := m.secure(p); err != nil {
+			p.warn("%s: %v.", m.files()[0], err)
 		}
 	}
 }
 
 // managerRunsGate reports whether a git hook is that of a manager which has the gate.
 func (p *Plan) managerRunsGate(ctx context.Context, hook string) bool {
-	return slices.ContainsFunc(managers(ctx, p.repo), func(m manager) bool { return m.generated(hook) && m.hasGate(p) })
+	return slices.ContainsFunc(managers(ctx, p.repo), func(m manager) bool { return m.runsFrom(p, hook) && m.hasGate(p) })
 }
 
 // GatesPushes reports whether git's hook is to judge a push. A hook manager's config

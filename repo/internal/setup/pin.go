@@ -15,8 +15,7 @@ import (
 	"github.com/brainspike/brainspike/internal/debuglog"
 )
 
-// Pin is the git repository from which CI builds brainspike. It is kept in the CI
-// file alone, since other readers of hippocampus.toml refuse unknown keys.
+// Pin is the git repository from which CI builds brainspike. It is kept in the CI file.
 type Pin struct{ From, Rev string }
 
 // pinForm takes an @ for the start of a revision only once the path has begun,

@@ -53,6 +53,10 @@ func (p *Plan) note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
+func (p *Plan) warn(format string, args ...any) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+}
+
 func (p *Plan) fail(err error) {
 	if p.err == nil {
 		p.err = err
@@ -133,9 +137,9 @@ func (p *Plan) remove(name string) {
 	})
 }
 
-// setting plans a top-level key of the settings file. An empty value removes it.
+// setting plans a top-level key of the config. An empty value removes it.
 func (p *Plan) setting(key, value string) {
-	old := p.read(config.SettingsFile)
+	old := p.read(config.File)
 	line := regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=.*\n?`)
 	if value != "" && strings.Contains(line.FindString(old), value) {
 		return
@@ -144,5 +148,5 @@ func (p *Plan) setting(key, value string) {
 	if value != "" {
 		text = key + " = " + value + "\n" + text
 	}
-	p.writeOrRemove(config.SettingsFile, text)
+	p.writeOrRemove(config.File, text)
 }

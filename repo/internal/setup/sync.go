@@ -27,7 +27,7 @@ func skillFile(name string) string { return ".claude/skills/" + name + "/SKILL.m
 
 // Generated lists the committed files that follow from the config.
 func Generated() []string {
-	files := []string{SettingsFile, config.SettingsFile, GitHubFile, GitLabFile}
+	files := []string{SettingsFile, config.File, GitHubFile, GitLabFile}
 	for _, name := range skills {
 		files = append(files, skillFile(name))
 	}
@@ -42,7 +42,7 @@ func Sync(ctx context.Context, r git.Repo, local bool) (*Plan, error) {
 		p.note("The team has uninstalled the gates. `brainspike repo init` brings them back.")
 		return p, err
 	}
-	if !OptedIn(ctx, r) && !r.Exists(config.File) {
+	if !OptedIn(ctx, r) && !config.Exists(r) {
 		return nil, fmt.Errorf("%s has not opted in; run `brainspike repo init`", r.Root)
 	}
 	c, err := config.Load(ctx, r)
@@ -58,12 +58,7 @@ func Sync(ctx context.Context, r git.Repo, local bool) (*Plan, error) {
 	}
 	p := newPlan(r)
 	p.generate(ctx, c, f, Options{local: local}, nil)
-	// The first release knew no hook manager, and what it wired must not count as drift.
-	if !local && wiredByFirstRelease(r) {
-		p.warnOfManagers(ctx)
-	} else {
-		p.wireManagers(ctx)
-	}
+	p.wireManagers(ctx)
 	if local {
 		p.gitHook(ctx)
 		p.accept(ctx)
@@ -103,7 +98,7 @@ func (p *Plan) generate(ctx context.Context, c *config.Config, f *settings.File,
 			p.ciJob(GitLabFile, o.Pin)
 		}
 	}
-	if o.CI != config.NoCI && (o.CI != "" || c.Settings.CI != config.NoCI) {
+	if o.CI != config.NoCI && (o.CI != "" || c.CI != config.NoCI) {
 		p.ciJobs(ctx, o)
 	}
 }

@@ -48,9 +48,8 @@ func uninstall(ctx context.Context, r git.Repo, local bool) (*Plan, error) {
 }
 
 func markedUninstalled(r git.Repo) bool {
-	text, _ := r.Read(config.SettingsFile)
-	settings, err := config.ParseSettings(text)
-	return err == nil && settings.Uninstalled
+	text, _ := r.Read(config.File)
+	return config.MarksUninstalled(text)
 }
 
 // uninstalledByTeam takes the mark only as it came from a remote. Otherwise whoever
@@ -59,10 +58,9 @@ func uninstalledByTeam(ctx context.Context, r git.Repo) bool {
 	if !markedUninstalled(r) {
 		return false
 	}
-	last := r.Ask(ctx, "log", "-1", "--format=%H", "-G^[[:space:]]*uninstalled", "--", config.SettingsFile)
-	text, _ := r.ReadAt(ctx, "HEAD", config.SettingsFile)
-	committed, err := config.ParseSettings(text)
-	return err == nil && committed.Uninstalled && last != "" && r.Ask(ctx, "for-each-ref", "--contains", last, "refs/remotes") != ""
+	last := r.Ask(ctx, "log", "-1", "--format=%H", "-G^[[:space:]]*uninstalled", "--", config.File)
+	text, _ := r.ReadAt(ctx, "HEAD", config.File)
+	return config.MarksUninstalled(text) && last != "" && r.Ask(ctx, "for-each-ref", "--contains", last, "refs/remotes") != ""
 }
 
 func (p *Plan) unwireClient(name string) {
@@ -108,7 +106,7 @@ func (p *Plan) unwireClone(ctx context.Context) {
 }
 
 var (
-	// ourLaws matches templates/laws.md, now and in the first release. A formatter may
+	// ourLaws matches templates/laws.md, in each wording that it has had. A formatter may
 	// have wrapped it at any space.
 	ourLaws = regexp.MustCompile(strings.ReplaceAll(`(?m)^(?:<!-- brainspike:laws -->|`+
 		`🔴 gated: a gate refuses it\..*(?:\n.+)*? checks the claim\.|`+

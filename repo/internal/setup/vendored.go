@@ -36,7 +36,7 @@ var (
 func findVendored(r git.Repo, f *settings.File, c *config.Config) (e vendored) {
 	files := os.DirFS(r.Root)
 	scripts, _ := fs.Glob(files, "scripts/hippocampus*")
-	toml, _ := r.Read(config.File)
+	toml, _ := r.Read(config.HippocampusFile)
 	installed := len(scripts) > 0 || toml != "" && !strings.Contains(toml, "brainspike") && !Wired(r)
 	for _, h := range f.Hooks() {
 		if isHook(h) || slices.ContainsFunc(c.Gates.Custom, func(g config.Gate) bool { return strings.Contains(h.Command, g.Path) }) {

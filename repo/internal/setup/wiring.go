@@ -40,12 +40,15 @@ const HookCommand = findBinary + `; command -v brainspike >/dev/null && brainspi
 const HookTimeout = 10 * time.Minute
 
 // customGateTag marks a custom gate as ours to remove when it leaves the config.
-const customGateTag = " # from " + config.File
+const customGateTag = " # from the config of brainspike repo"
+
+// anyGateTag also matches the tag that names Hippocampus's file, which repos have committed.
+var anyGateTag = regexp.MustCompile(`(?:` + customGateTag + `| # from hippocampus\.toml)$`)
 
 // isHook reports whether h runs `brainspike repo hook`.
 func isHook(h settings.Hook) bool { return strings.Contains(h.Command, "brainspike repo hook") }
 
-func ours(h settings.Hook) bool { return isHook(h) || strings.HasSuffix(h.Command, customGateTag) }
+func ours(h settings.Hook) bool { return isHook(h) || anyGateTag.MatchString(h.Command) }
 
 // GateHook returns the hook for a custom gate. The client runs the script itself,
 // so it works, and asks for trust, with or without brainspike.

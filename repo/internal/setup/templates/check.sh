@@ -10,9 +10,5 @@ else
 fi
 status=0
 brainspike repo scan --range "$base..HEAD" || status=1
-# A revision without `repo uninstall` takes any text of this job but its own for drift.
-if ! brainspike repo --help | grep uninstall >/dev/null; then
-  brainspike repo sync >/dev/null && git checkout --quiet -- .claude && git clean --quiet -fd .claude
-fi
 brainspike repo sync --check || status=1
 exit "$status"
