@@ -20,9 +20,8 @@ var pipelineScript []byte
 func floorProbes() []string { return []string{"empty0", "empty1", "empty2", "empty3", "empty4"} }
 
 // installBinaries fills work with bin (a copy of the product, so that a rebuild
-// cannot disturb the run), floor, nothing, pipeline.sh and, if an earlier build is
-// given, old.
-func installBinaries(from, old, work string) error {
+// cannot disturb the run), floor, nothing and pipeline.sh.
+func installBinaries(from, work string) error {
 	host := filepath.Join(from, "brainspike")
 	info, err := buildinfo.ReadFile(host)
 	if err != nil {
@@ -50,18 +49,12 @@ func installBinaries(from, old, work string) error {
 		errs = append(errs, copyBinary(filepath.Join(work, "empty"), filepath.Join(work, "floor", "brainspike-probe-"+name)))
 	}
 	errs = append(errs, copyProduct(from, filepath.Join(work, "bin")))
-	if old != "" {
-		errs = append(errs, copyProduct(old, filepath.Join(work, "old")))
-	}
 	return errors.Join(errs...)
 }
 
 // copyProduct copies a build's programs. Names that share a file still do afterwards,
 // since their processes then share its pages.
 func copyProduct(from, to string) error {
-	if _, err := os.Stat(filepath.Join(from, "brainspike")); err != nil {
-		return err
-	}
 	entries, err := os.ReadDir(from)
 	if err != nil {
 		return err

@@ -28,7 +28,6 @@ const (
 	oneShot     = "No residents"
 	duringBuild = "Slowest during a first build"
 	firstIndex  = "First index"
-	oldIndex    = "First index, earlier build"
 	pipeline    = "Shell pipeline"
 	ripgrep     = "ripgrep, markdown only"
 )
@@ -134,11 +133,6 @@ func (b *bench) addBuilds(c *corpus, runs int) {
 	fresh := b.withFiveLayers(c)
 	b.add(duringBuild, c.size, runs, func(int) (sample, error) { return fresh.slowestDuringBuild() }).after = fresh.reset
 	b.add(firstIndex, c.size, runs, func(int) (sample, error) { return fresh.index() }).after = fresh.reset
-	if *oldBin != "" {
-		old := b.newUser(c, "old")
-		old.configure(false, "repo-memory", "conversations")
-		b.add(oldIndex, c.size, runs, func(int) (sample, error) { return old.index() }).after = old.reset
-	}
 }
 
 // slowestDuringBuild sends the first prompt ever, and then more until every index

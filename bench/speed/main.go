@@ -23,7 +23,6 @@ import (
 
 var (
 	bin     = flag.String("bin", "", "the `folder` that holds brainspike and its probes")
-	oldBin  = flag.String("old", "", "the `folder` that holds an earlier build, to compare the first index with")
 	only    = flag.String("cases", "", "time only the cases whose names match this `regexp`, such as 'Floor|Warm'")
 	sizes   = flag.String("sizes", "1,10", "multiples of the usual size: 500 docs, 200 memory files, 10,000 observations, 5,000 graph nodes")
 	hundred = flag.Bool("100x", false, "add the size 100, which needs some GB of disk and many minutes")
@@ -71,7 +70,7 @@ func run() error {
 	}()
 
 	printMachine()
-	if err := installBinaries(*bin, *oldBin, work); err != nil {
+	if err := installBinaries(*bin, work); err != nil {
 		return err
 	}
 	for i, size := range multiples {

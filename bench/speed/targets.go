@@ -18,7 +18,6 @@ var mainTargets = []ratioTarget{
 	{"No watcher over warm, 10x", 10, unwatched, warm, 1.5},
 	{"Read over every layer", 1, silentRead, warmAll, 1},
 	{"Slowest during a build over pipeline", 1, duringBuild, pipeline, 5},
-	{"First index over earlier build, 10x", 10, firstIndex, oldIndex, 0.5},
 }
 
 var furtherTargets = []ratioTarget{

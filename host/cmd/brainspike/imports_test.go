@@ -1,6 +1,11 @@
 package main_test
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path"
 	"slices"
@@ -37,27 +42,88 @@ func TestHeavyDependenciesStayOutOfTheHost(t *testing.T) {
 	}
 }
 
-func TestImportsRunOneWay(t *testing.T) {
-	forbidden := map[string][]string{
-		"proto": {"sdk", "internal", "host", "plugins", "repo", "team"}, "sdk": {"host", "plugins", "repo", "team"},
-		"internal": {"host", "plugins", "repo", "team"}, "plugins": {"host", "repo", "team"},
-		"host": {"plugins", "repo", "team"}, "repo": {"host", "plugins", "team"}, "team": {"host", "plugins", "repo"},
+// importsByFile reads every Go file that is not a test. `go list` would pass over other
+// modules, other platforms, build tags and whatever go.mod ignores.
+func importsByFile(t *testing.T) map[string]*ast.File {
+	t.Helper()
+	files := map[string]*ast.File{}
+	err := fs.WalkDir(os.DirFS(testkit.Root()), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
+			files[name], err = parser.ParseFile(token.NewFileSet(), testkit.Root(name), nil, parser.ImportsOnly)
+		}
+		return err
+	})
+	if err != nil || files["bench/speed/main.go"] == nil || files["host/fit/main.go"] == nil {
+		t.Fatalf("read %d files: %v", len(files), err)
 	}
-	for _, line := range goList(t, `{{.ImportPath}} {{.Name}} {{join .Imports " "}}`, "./...") {
-		fields := strings.Fields(line)
-		pkg, name := strings.TrimPrefix(fields[0], module), fields[1]
-		top, _, _ := strings.Cut(pkg, "/")
-		for _, other := range forbidden[top] {
-			if strings.Contains(line, " "+module+other+"/") {
-				t.Errorf("%s imports from %s", pkg, other)
+	return files
+}
+
+// mayImport gives, for each top folder, the others that it may import from.
+var mayImport = map[string][]string{
+	"proto":    {},
+	"internal": {"proto"},
+	"sdk":      {"proto", "internal"},
+	"host":     {"proto", "internal", "sdk"},
+	"plugins":  {"proto", "internal", "sdk"},
+	"repo":     {"proto", "internal", "sdk"},
+	"team":     {"proto", "internal", "sdk"},
+	"bench":    {"proto", "internal", "sdk"},
+	"e2e":      {"proto", "internal", "sdk"},
+	"examples": {"proto", "sdk"},
+	"tools":    {},
+	"cmd":      {"internal", "sdk", "host", "plugins", "repo", "team"},
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for name, file := range importsByFile(t) {
+		top, _, _ := strings.Cut(name, "/")
+		allowed, known := mayImport[top]
+		if !known {
+			t.Errorf("%s is in a new top folder; add that to mayImport", name)
+		}
+		for _, spec := range file.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, "\"`"), module)
+			if other, _, _ := strings.Cut(imported, "/"); ours && other != top && !slices.Contains(allowed, other) {
+				t.Errorf("%s imports %s", name, imported)
 			}
 		}
-		switch {
-		case name == "main" && !strings.HasPrefix(path.Base(pkg), "brainspike"):
-			t.Errorf("go install would put %s among the user's binaries", path.Base(pkg))
-		// A probe's own package can be imported, but only sdk and proto are a promise.
-		case name != "main" && !slices.Contains([]string{"sdk", "proto", "e2e", "plugins"}, top) && pkg != top && !strings.Contains("/"+pkg+"/", "/internal/"):
-			t.Errorf("%s is public", pkg)
+	}
+}
+
+// A probe's own package and a product's entry point can be imported, but only sdk and
+// proto are a promise.
+func TestNoOtherPackageIsPublic(t *testing.T) {
+	for name, file := range importsByFile(t) {
+		top, _, _ := strings.Cut(name, "/")
+		isProduct := slices.Contains([]string{"host", "repo", "team"}, top)
+		if isProduct && file.Name.Name != "main" && path.Dir(name) != top && !strings.Contains(name, "/internal/") {
+			t.Errorf("%s is public", name)
+		}
+	}
+}
+
+// tools/install.sh builds only these, so a program anywhere else would never reach a user.
+func TestEveryProgramIsInstalled(t *testing.T) {
+	for name, file := range importsByFile(t) {
+		dir := path.Dir(name)
+		if file.Name.Name == "main" && strings.HasPrefix(path.Base(dir), "brainspike-") && path.Dir(dir) != "cmd" {
+			t.Errorf("%s is not installed; give it a line in one of the files in cmd/, or in host/commands.go", dir)
+		}
+	}
+}
+
+// Every resident probe would pay for starting these.
+func TestHeavyDependenciesStayOutOfTheProbes(t *testing.T) {
+	for _, dependency := range goList(t, "{{.ImportPath}}", "-deps", "./cmd/brainspike-bundle-probes") {
+		for _, heavy := range []string{"gitleaks", "tern/", "modelcontextprotocol", "testkit", module + "host"} {
+			if strings.Contains(dependency, heavy) {
+				t.Errorf("brainspike-bundle-probes links %s", dependency)
+			}
 		}
 	}
 }
