@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -113,8 +114,22 @@ func wantLookUpsInSandbox(t *testing.T, agent *agenttest.Agent) {
 	}
 }
 
+// needBubblewrap tries it, since a system may have the program and deny it user namespaces.
+func needBubblewrap(t *testing.T) {
+	t.Helper()
+	out, err := exec.Command(testkit.Need(t, "bwrap"), "--unshare-user", "--unshare-net", "--ro-bind", "/", "/", "true").CombinedOutput()
+	if err == nil {
+		return
+	}
+	stop := t.Skipf
+	if os.Getenv("BRAINSPIKE_TEST_NO_SKIP") != "" {
+		stop = t.Fatalf
+	}
+	stop("bwrap cannot start a sandbox: %v: %s\nOn Ubuntu, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0", err, out)
+}
+
 func TestLookUpsWorkInCodexsSandbox(t *testing.T) {
-	testkit.Need(t, "bwrap")
+	needBubblewrap(t)
 	u := withLayers(t)
 	for _, mode := range []string{"read-only", "workspace-write"} {
 		agent := agenttest.New(u, "codex", agenttest.Shell("codex", canary+lookUps), agenttest.Turn{Text: "ANSWER"})
@@ -126,7 +141,7 @@ func TestLookUpsWorkInCodexsSandbox(t *testing.T) {
 }
 
 func TestLookUpsWorkInClaudeCodesSandbox(t *testing.T) {
-	testkit.Need(t, "bwrap")
+	needBubblewrap(t)
 	testkit.Need(t, "socat")
 	u := withLayers(t)
 	u.Write("~/.claude/settings.json", `{"sandbox": {"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false}}`)

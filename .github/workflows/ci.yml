@@ -25,6 +25,8 @@ jobs:
           go-version-file: go.mod
       # With no environment named, this only puts micromamba on PATH.
       - uses: mamba-org/setup-micromamba@v2
+      # Ubuntu's AppArmor denies bwrap the user namespaces that the agents' sandboxes need.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # Tests that need more than Go, git and make skip here. The job above runs them.
