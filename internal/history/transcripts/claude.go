@@ -1,20 +1,24 @@
 package transcripts
 
 import (
+	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/history/speech"
 	"github.com/brainspike/brainspike/internal/paths"
 )
 
 // Claude Code files a transcript as projects/SLUG/SESSION.jsonl, under the slug of the
 // folder that it was started in.
-var claude = &Agent{Name: "Claude Code", Client: "claude", Appends: true, list: listClaude, read: byLine(parseClaude)}
+var claude = &Agent{Name: "Claude Code", Client: "claude", resume: "claude --resume ", list: listClaude, read: readClaude}
 
 func listClaude(s *search, a *Agent) {
-	for _, dir := range s.in(paths.Claude("projects")) {
+	store := paths.Claude("projects")
+	for _, dir := range s.in(store) {
 		slug := filepath.Base(dir)
 		if !s.mayHold(slug) {
 			continue
@@ -24,7 +28,7 @@ func listClaude(s *search, a *Agent) {
 			if !isJSONL(path) || strings.HasPrefix(filepath.Base(path), "agent-") {
 				continue
 			}
-			c, found := s.head(a, path, nameIsSession)
+			c, found := s.describeFile(a, store, path, nameIsSession)
 			if found && s.holdsFiled(slug, c.Folder) {
 				s.Conversations = append(s.Conversations, c)
 			}
@@ -57,57 +61,183 @@ type claudeBlock struct {
 	Content   blocks[textBlock]
 }
 
-func mayMatterInClaude(line []byte) bool {
+func claudeText(content blocks[claudeBlock]) string {
+	var texts []string
+	for _, b := range content {
+		if b.Type == "text" {
+			texts = append(texts, b.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// claudeOrigin says who sent a message in the user's name. Older versions do not record it.
+type claudeOrigin struct{ Kind, From string }
+
+type claudeRecord struct {
+	Type, Subtype, UUID, GitBranch                           string
+	Timestamp                                                timestamp
+	IsMeta, IsSidechain, IsCompactSummary, IsAPIErrorMessage bool
+	Message                                                  struct{ Content blocks[claudeBlock] }
+	Origin                                                   claudeOrigin
+	// PlanContent is set if the prompt hands over the agent's own plan.
+	PlanContent   string
+	ToolUseResult struct {
+		answerSheet
+		Plan string
+	}
+	ToolDenialKind string
+	Attachment     struct {
+		Type, CommandMode string
+		IsMeta            bool
+		Origin            claudeOrigin
+		Prompt            blocks[claudeBlock]
+	}
+	AITitle, CustomTitle, PRURL string
+}
+
+type claudeReader struct {
+	*reading
+	customTitle string
+}
+
+func readClaude(r *reading) error {
+	reader := claudeReader{reading: r}
+	var turns tree
+	err := r.eachLine(func(line []byte) {
+		if has(headOf(line), `"isSidechain":true`) {
+			r.understood = true
+			return
+		}
+		r.here.ID = ""
+		if reader.mayMatter(line) {
+			reader.parse(line)
+		}
+		id := r.here.ID
+		if id == "" {
+			id = claudeID(line)
+		}
+		turns.follow(r, line, id, "parentUuid")
+		// A session that ended before its first prompt has only records about itself.
+		r.understood = r.understood || !has(line, `"message":`) && has(line, `"sessionId":`, `"leafUuid":`, `"messageId":`)
+	})
+	turns.mark(r)
+	r.Title = cmp.Or(reader.customTitle, r.Title)
+	return err
+}
+
+// claudeID finds the id of a record that is not decoded. It comes after the bulk, except in
+// a tool's result, which has bulk on both sides.
+func claudeID(line []byte) string {
+	tail := tailOf(line)
+	if at := bytes.LastIndex(tail, []byte(`"uuid":`)); at >= 0 {
+		line = tail[at:]
+	}
+	return stringIn(valueOf(line, "uuid"))
+}
+
+func (r *claudeReader) mayMatter(line []byte) bool {
 	head := headOf(line)
 	switch {
-	case has(head, `{"type":"api-`):
+	case has(head, `{"type":"api-`, `"type":"progress"`, `{"type":"file-history-`):
 		return false
 	case has(head, `"attachment":{`):
 		return has(head, `"queued_command"`)
 	case has(head, `"type":"tool_result"`):
-		return has(line, `"is_error":true`)
+		// Current versions write each result on a line of its own.
+		id := stringIn(valueOf(head, "tool_use_id"))
+		return id == "" || has(line, `_error":true`, `},{"tool_use_id"`) || has(tailOf(line), `"answers":`) || !r.passOver(id)
+	case has(head, `"content":[{"type":"thinking"`):
+		return has(line, `{"type":"text"`, `{"type":"tool_use"`)
 	}
-	return has(line, `"user"`, `"assistant"`, `"queued_command"`)
+	return has(line, `"user"`, `"assistant"`, `"queued_command"`, `"compact_boundary"`, `-title"`, `"pr-link"`)
 }
 
-func parseClaude(line []byte) record {
-	var r struct {
-		Type, UUID                                               string
-		Timestamp                                                timestamp
-		IsMeta, IsSidechain, IsCompactSummary, IsAPIErrorMessage bool
-		Message                                                  struct{ Content blocks[claudeBlock] }
-		Attachment                                               struct {
-			Type, CommandMode string
-			IsMeta            bool
-			Prompt            blocks[claudeBlock]
-		}
+func (r *claudeReader) parse(line []byte) {
+	var record claudeRecord
+	if !decode(line, &record) || record.IsSidechain {
+		return
 	}
-	if !mayMatterInClaude(line) || !decode(line, &r) || r.IsMeta || r.IsSidechain || r.IsCompactSummary || r.IsAPIErrorMessage {
-		return record{}
+	content := record.Message.Content
+	queued := record.Attachment
+	if record.Type == "" && queued.Type == "" || (record.Type == "user" || record.Type == "assistant") && content == nil {
+		return
 	}
-	kind := Prompt
-	content := r.Message.Content
-	// A prompt that is typed in mid-turn is queued, as a task's notification is.
-	queued := r.Attachment
+	understood := r.understood
+	r.record(record.UUID, record.Timestamp)
+	r.here.Branch = cmp.Or(record.GitBranch, r.here.Branch)
 	switch {
-	case queued.Type == "queued_command" && !queued.IsMeta && (queued.CommandMode == "prompt" || queued.CommandMode == ""):
-		content = queued.Prompt
-	case r.Type == "assistant":
-		kind = Reply
-	case r.Type != "user":
-		return record{}
+	case record.IsCompactSummary || record.IsAPIErrorMessage:
+	case record.Type == "ai-title":
+		r.Title = record.AITitle
+	case record.Type == "custom-title":
+		r.customTitle = record.CustomTitle
+	case record.Type == "pr-link":
+		r.link(record.PRURL)
+	case record.Subtype == "compact_boundary":
+		r.add(Compaction, "", "")
+	// A prompt that is typed in mid-turn is queued, as a task's notification is.
+	case queued.Type == "queued_command":
+		if queued.CommandMode == "prompt" || queued.CommandMode == "" {
+			r.message(claudeText(queued.Prompt), queued.Origin, queued.IsMeta)
+		}
+	case record.PlanContent != "":
+		r.relayed("the plan of an earlier conversation", record.PlanContent)
+	case record.Type == "user":
+		r.message(claudeText(content), record.Origin, record.IsMeta)
+		r.results(&record)
+	case record.Type == "assistant":
+		r.reply(claudeText(content))
+		for _, b := range content {
+			if b.Type == "tool_use" {
+				r.call(b.ID, b.Name, b.Input)
+			}
+		}
+	default:
+		r.understood = understood
 	}
-	var texts []string
-	var done []Entry
-	for _, b := range content {
+}
+
+// message adds what was sent in the user's name. isMeta is true if the client wrote it.
+func (r *claudeReader) message(text string, origin claudeOrigin, isMeta bool) {
+	fromProgram := origin.Kind != "" && origin.Kind != "human"
+	if !isMeta && !fromProgram {
+		r.prompt(text)
+		return
+	}
+	if !fromProgram || origin.Kind == "task-notification" {
+		return
+	}
+	rest, relays := speech.Split(text)
+	if len(relays) == 0 && !isMeta {
+		r.relayed(cmp.Or(origin.From, origin.Kind), rest)
+	}
+	for _, relay := range relays {
+		r.relayed(relay.Sender, relay.Text)
+	}
+}
+
+func (r *claudeReader) results(record *claudeRecord) {
+	details := record.ToolUseResult
+	for _, b := range record.Message.Content {
+		if b.Type != "tool_result" {
+			continue
+		}
+		output := joinText(b.Content)
+		pending, known := r.calls[b.ToolUseID]
+		if pending.isPlan && pending.plan == "" {
+			r.reply(details.Plan)
+		}
+		// A call that a hook or a rule stopped never ran, so it has no error of its own.
+		isBlocked := record.ToolDenialKind != "" || strings.HasPrefix(output, "PreToolUse:") || strings.HasPrefix(output, "Hook PreToolUse:") ||
+			strings.HasPrefix(output, "Permission to use ") || strings.HasPrefix(output, "Permission for this action ")
 		switch {
-		case b.Type == "text":
-			texts = append(texts, b.Text)
-		case b.Type == "tool_use":
-			done = append(done, toolCall(b.ID, b.Name, b.Input)...)
-		case b.Type == "tool_result" && b.IsError:
-			done = append(done, failure(b.ToolUseID, joinText(b.Content)))
+		case !b.IsError && len(details.Answers) > 0 && (!known || len(pending.questions) > 0):
+			r.answered(b.ToolUseID, pending.questions, details.answerSheet, output)
+		case b.IsError && isBlocked && !isRefusal(output):
+			r.result(b.ToolUseID, "", true)
+		default:
+			r.result(b.ToolUseID, output, b.IsError)
 		}
 	}
-	return record{r.UUID, r.Timestamp, spoken(kind, texts, done)}
 }

@@ -4,34 +4,65 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
-	"github.com/brainspike/brainspike/internal/paths"
-
 	"github.com/brainspike/brainspike/internal/history/speech"
+	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/stamp"
 )
 
 // Codex files the transcripts of all projects as sessions/YYYY/MM/DD/rollout-*.jsonl.
-var codex = &Agent{Name: "Codex", Client: "codex", Appends: true, list: listCodex, read: readCodex}
+// It may compress old ones, and moves those that the user archives.
+var codex = &Agent{Name: "Codex", Client: "codex", resume: "codex resume ", list: listCodex, read: readCodex}
 
 func listCodex(s *search, a *Agent) {
-	var walk func(dir string, depth int)
-	walk = func(dir string, depth int) {
+	var walk func(store, dir string, depth int)
+	walk = func(store, dir string, depth int) {
 		for _, path := range s.in(dir) {
-			if isJSONL(path) {
-				s.add(a, path, describeCodex)
+			if isJSONL(strings.TrimSuffix(path, ".zst")) {
+				s.addFile(a, store, path, describeCodex)
 			} else if depth > 0 {
-				walk(path, depth-1)
+				walk(store, path, depth-1)
 			}
 		}
 	}
 	home := folderIn("CODEX_HOME", paths.Home(".codex"))
-	walk(below(home, "sessions"), 3)
-	walk(below(home, "archived_sessions"), 0)
+	first := len(s.Conversations)
+	for _, name := range []string{"sessions", "archived_sessions"} {
+		walk(below(home, name), below(home, name), 3)
+	}
+	s.dropCopies(first)
+	if listed := s.Conversations[first:]; len(listed) > 0 {
+		names := bySession(s.codexNames(below(home, "session_index.jsonl")))
+		for i, c := range listed {
+			listed[i].Title = names[c.Session].Title
+		}
+	}
+}
+
+// codexNames reads the titles of all sessions, oldest first.
+func (s *search) codexNames(path string) []Conversation {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	if current := stamp.Of(info); s.databases[path].stamp != current {
+		var names []Conversation
+		debuglog.Dropped("read "+path, eachLine(path, func(_ int, line []byte) bool {
+			if title := stringIn(valueOf(line, "thread_name")); title != "" {
+				names = append(names, Conversation{Session: stringIn(valueOf(line, "id")), Title: title})
+			}
+			return true
+		}))
+		s.databases[path] = stamped[[]Conversation]{current, names}
+	}
+	return s.databases[path].value
 }
 
 func describeCodex(c *Conversation) {
@@ -45,19 +76,30 @@ func describeCodex(c *Conversation) {
 			Source json.RawMessage
 		}
 	}
-	err := eachLine(c.Path, Position{}, func(_ Position, line []byte) bool {
-		// The instructions are nine tenths of the line, and come after all that we need.
+	err := eachLine(c.Path, func(_ int, line []byte) bool {
+		c.Remote = withoutPassword(stringIn(valueOf(line, "repository_url")))
+		// The instructions are nine tenths of the line, and come after all else that we need.
 		if fields, _, found := strings.Cut(string(line), `,"base_instructions":`); found && decode([]byte(fields+"}}"), &r) && r.Payload.Cwd != "" {
 			return false
 		}
 		return !decode(line, &r)
 	})
 	debuglog.Dropped("read "+c.Path, err)
-	c.Session = cmp.Or(r.Payload.ID, r.Payload.SessionID, filepath.Base(c.Path))
+	c.Session = cmp.Or(r.Payload.ID, r.Payload.SessionID, strings.TrimSuffix(filepath.Base(c.Path), ".zst"))
 	c.Folder = r.Payload.Cwd
 	c.Parent = r.Payload.ForkedFrom
 	c.ForkedAt = time.Time(r.Timestamp)
-	c.bySubagent = has(r.Payload.Source, `"subagent"`, `"internal"`)
+	c.BySubagent = has(r.Payload.Source, `"subagent"`, `"internal"`)
+}
+
+// withoutPassword drops the token that a remote's URL may hold.
+func withoutPassword(remote string) string {
+	address, err := url.Parse(remote)
+	if err != nil || !strings.HasPrefix(address.Scheme, "http") {
+		return remote
+	}
+	address.User = nil
+	return address.String()
 }
 
 // codexPayload is the body of a record. A "response_item" is what the model saw or sent,
@@ -67,6 +109,7 @@ type codexPayload struct {
 	Content, Output           blocks[textBlock]
 	CallID                    string `json:"call_id"`
 	Arguments, Input          toolInput
+	NumTurns                  int `json:"num_turns"`
 	Metadata                  struct {
 		// Kinds says who wrote each block of Content.
 		Kinds []string `json:"content_item_kinds"`
@@ -83,10 +126,11 @@ type codexPayload struct {
 
 // codexReader gives each thing once, whichever of its two records comes first.
 type codexReader struct {
+	*reading
 	// unpaired is the latest speech, until its other record is met.
 	unpaired codexSpeech
-	// calls holds the first kind of entry of each call that had a response item.
-	calls map[string]Kind
+	// turns holds the index of the first entry of each turn that still stands.
+	turns []int
 }
 
 type codexSpeech struct {
@@ -94,98 +138,123 @@ type codexSpeech struct {
 	record string
 }
 
-func readCodex(c Conversation, from Position, yield func(Entry) bool) error {
-	reader := codexReader{calls: map[string]Kind{}}
-	return byLine(reader.parse)(c, from, yield)
+func readCodex(r *reading) error {
+	reader := codexReader{reading: r}
+	return r.eachLine(reader.parse)
 }
 
-func (reader *codexReader) parse(line []byte) record {
-	var r struct {
+func (r *codexReader) parse(line []byte) {
+	var record struct {
 		Type      string
 		Timestamp timestamp
 		Payload   codexPayload
 	}
 	head := headOf(line)
-	if has(head, `"role":"developer"`, `"type":"token_count"`, `"type":"reasoning"`) || !has(line, `"response_item"`, `"event_msg"`) || !decode(line, &r) {
-		return record{}
+	switch stringIn(valueOf(head, "type")) {
+	case "session_meta":
+		r.understood = true
+		r.here.Branch = stringIn(valueOf(valueOf(line, "git"), "branch"))
+		return
+	case "compacted":
+		decode([]byte(`"`+stringIn(valueOf(head, "timestamp"))+`"`), &record.Timestamp)
+		r.record("", record.Timestamp)
+		r.add(Compaction, "", "")
+		return
 	}
-	var entries []Entry
-	switch r.Type {
+	if has(head, `"role":"developer"`, `"type":"token_count"`, `"type":"reasoning"`) || !has(line, `"response_item"`, `"event_msg"`) || !decode(line, &record) {
+		return
+	}
+	r.record("", record.Timestamp)
+	switch record.Type {
 	case "response_item":
-		entries = reader.responseItem(r.Payload)
+		r.responseItem(&record.Payload)
 	case "event_msg":
-		entries = reader.event(r.Payload)
+		r.event(&record.Payload)
 	}
-	return record{time: r.Timestamp, entries: entries}
 }
 
-func (reader *codexReader) responseItem(p codexPayload) []Entry {
+func (r *codexReader) responseItem(p *codexPayload) {
 	switch {
 	case p.Role == "user":
-		return reader.speech(codexSpeech{Prompt, "item"}, typedInCodex(p))
+		r.speech(codexSpeech{Prompt, "item"}, typedInCodex(p))
 	case p.Role == "assistant":
-		return reader.speech(codexSpeech{Reply, "item"}, joinText(p.Content))
-	case p.Type == "function_call" || p.Type == "custom_tool_call":
-		entries := toolCall(p.CallID, p.Name, cmp.Or(p.Arguments, p.Input))
-		if len(entries) > 0 {
-			reader.calls[p.CallID] = entries[0].Kind
-		}
-		return entries
+		r.speech(codexSpeech{Reply, "item"}, joinText(p.Content))
+	case p.Type == "function_call":
+		r.call(p.CallID, p.Name, p.Arguments)
+	case p.Type == "custom_tool_call":
+		r.call(p.CallID, p.Name, p.Input)
 	case p.Type == "function_call_output" || p.Type == "custom_tool_call_output":
-		kind, known := reader.calls[p.CallID]
-		delete(reader.calls, p.CallID)
-		output, code := codexOutput(joinText(p.Output))
-		if known && (code != 0 || kind == Edit && !strings.Contains(output, "Success")) {
-			return []Entry{failure(p.CallID, output)}
+		pending, known := r.calls[p.CallID]
+		result := joinText(p.Output)
+		output, code := codexOutput(result)
+		switch {
+		case !known:
+		// The output of a call that ran has a header.
+		case output == result && pending.kind != Tool && strings.Contains(result, "rejected by user"):
+			r.refuse(p.CallID, "")
+		case len(pending.questions) > 0:
+			r.result(p.CallID, result, false)
+		default:
+			r.result(p.CallID, output, code != 0 || pending.kind == Edit && !strings.Contains(output, "Success"))
 		}
 	}
-	return nil
 }
 
-func (reader *codexReader) event(p codexPayload) (entries []Entry) {
+func (r *codexReader) event(p *codexPayload) {
 	item := p.Item
-	_, called := reader.calls[item.ID]
+	_, called := r.calls[item.ID]
 	switch {
+	case p.Type == "thread_rolled_back":
+		if kept := max(0, len(r.turns)-p.NumTurns); kept < len(r.turns) {
+			r.takeBack(r.turns[kept])
+			r.turns = r.turns[:kept]
+		}
+		r.unpaired = codexSpeech{}
 	case p.Type == "user_message" || item.Type == "UserMessage":
-		return reader.speech(codexSpeech{Prompt, "event"}, p.Message+joinText(item.Content))
+		text := p.Message + joinText(item.Content)
+		if speech.Own(text) == "" { // an image alone is a turn too
+			r.turns = append(r.turns, len(r.Entries))
+		}
+		r.speech(codexSpeech{Prompt, "event"}, text)
 	case p.Type == "agent_message" || item.Type == "AgentMessage":
-		return reader.speech(codexSpeech{Reply, "event"}, p.Message+joinText(item.Content))
+		r.speech(codexSpeech{Reply, "event"}, p.Message+joinText(item.Content))
 	// A command that a script of the model's runs has no response item of its own.
 	case item.Type == "CommandExecution" && !called:
-		entries = append(entries, Entry{Kind: Command, Text: string(item.Command), Call: item.ID})
-		if item.ExitCode != 0 {
-			entries = append(entries, failure(item.ID, item.Output))
-		}
+		r.command(item.ID, string(item.Command))
+		r.result(item.ID, item.Output, item.ExitCode != 0)
 	case item.Type == "FileChange" && item.Status == "completed" && !called:
 		for _, path := range slices.Sorted(maps.Keys(item.Changes)) {
-			entries = append(entries, Entry{Kind: Edit, Text: path, Call: item.ID})
+			r.edit(item.ID, path)
 		}
 	}
-	return entries
 }
 
-func (reader *codexReader) speech(s codexSpeech, text string) []Entry {
-	// An editor's extension puts its open files before the prompt.
-	if _, request, found := strings.Cut(text, "## My request for Codex:"); found && s.kind == Prompt {
-		text = request
+func (r *codexReader) speech(s codexSpeech, text string) {
+	first := len(r.Entries)
+	if s.kind == Prompt {
+		r.prompt(text)
+	} else {
+		r.reply(text)
 	}
-	if speech.Own(text) == "" {
-		return nil
+	switch previous := r.unpaired; {
+	case len(r.Entries) == first:
+	case previous.record != "" && previous.record != s.record && previous.kind == s.kind:
+		r.Entries = r.Entries[:first]
+		r.unpaired = codexSpeech{}
+	default:
+		r.unpaired = s
+		if r.Entries[len(r.Entries)-1].Kind == Prompt {
+			r.turns = append(r.turns, first)
+		}
 	}
-	previous := reader.unpaired
-	if previous.record != "" && previous.record != s.record && previous.kind == s.kind {
-		reader.unpaired = codexSpeech{}
-		return nil
-	}
-	reader.unpaired = s
-	return []Entry{{Kind: s.kind, Text: text}}
 }
 
 // typedInCodex leaves out the blocks that Codex sends in the user's name.
-func typedInCodex(p codexPayload) string {
+func typedInCodex(p *codexPayload) string {
 	var typed blocks[textBlock]
 	for i, b := range p.Content {
 		text := strings.TrimSpace(b.Text)
+		// Older versions do not say who wrote a block. Markup that the user typed is in the event too.
 		added := strings.HasPrefix(text, "# AGENTS.md instructions") || strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
 		if i < len(p.Metadata.Kinds) {
 			added = added || !strings.HasPrefix(p.Metadata.Kinds[i], "user.")

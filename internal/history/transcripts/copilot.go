@@ -10,12 +10,13 @@ import (
 )
 
 // Copilot CLI files the transcripts of all projects as session-state/SESSION/events.jsonl.
-var copilot = &Agent{Name: "Copilot CLI", Client: "copilot", Appends: true, list: listCopilot, read: byLine(parseCopilot)}
+var copilot = &Agent{Name: "Copilot CLI", Client: "copilot", resume: "copilot --resume=", list: listCopilot, read: readCopilot}
 
 func listCopilot(s *search, a *Agent) {
-	for _, dir := range s.in(below(folderIn("COPILOT_HOME", paths.Home(".copilot")), "session-state")) {
+	store := below(folderIn("COPILOT_HOME", paths.Home(".copilot")), "session-state")
+	for _, dir := range s.in(store) {
 		path := filepath.Join(dir, "events.jsonl")
-		s.add(a, path, describeCopilot)
+		s.addFile(a, store, path, describeCopilot)
 		if !s.isForeign(path) {
 			s.watch(dir)
 		}
@@ -37,13 +38,24 @@ func describeCopilot(c *Conversation) {
 	c.Folder = firstString(c.Path, "cwd")
 }
 
-func parseCopilot(line []byte) record {
-	var r struct {
+func readCopilot(r *reading) error {
+	return r.eachLine(func(line []byte) {
+		if has(line, `"user.message"`, `"assistant.message"`, `"tool.execution_`, `"session.start"`, `"session.resume"`,
+			`"session.context_changed"`, `"session.title_changed"`, `"session.compaction_complete"`) {
+			parseCopilot(r, line)
+		}
+	})
+}
+
+func parseCopilot(r *reading, line []byte) {
+	var record struct {
 		Type, ID, AgentID string
 		Timestamp         timestamp
 		Data              struct {
 			Content, Source, ParentToolCallID string
 			IsAutopilotContinuation           bool
+			Title, Branch                     string
+			Context                           struct{ Branch string }
 
 			ToolCallID, ToolName string
 			Arguments            toolInput
@@ -52,25 +64,28 @@ func parseCopilot(line []byte) record {
 			Error                struct{ Message string }
 		}
 	}
-	if !has(line, `"user.message"`, `"assistant.message"`, `"tool.execution_`) || !decode(line, &r) {
-		return record{}
+	if !decode(line, &record) {
+		return
 	}
-	data := r.Data
-	var entries []Entry
+	r.record(record.ID, record.Timestamp)
+	data := record.Data
+	r.here.Branch = cmp.Or(data.Context.Branch, data.Branch, r.here.Branch)
 	switch {
-	case r.AgentID != "" || data.ParentToolCallID != "": // a subagent
-	case r.Type == "user.message" && (data.Source == "" || data.Source == "user") && !data.IsAutopilotContinuation:
-		entries = []Entry{{Kind: Prompt, Text: data.Content}}
-	case r.Type == "assistant.message":
-		entries = []Entry{{Kind: Reply, Text: data.Content}}
-	case r.Type == "tool.execution_start":
-		entries = toolCall(data.ToolCallID, data.ToolName, data.Arguments)
-	case r.Type == "tool.execution_complete":
+	case record.AgentID != "" || data.ParentToolCallID != "": // a subagent
+	case record.Type == "session.title_changed":
+		r.Title = data.Title
+	case record.Type == "session.compaction_complete" && data.Success:
+		r.add(Compaction, "", "")
+	case record.Type == "user.message" && (data.Source == "" || data.Source == "user") && !data.IsAutopilotContinuation:
+		r.prompt(data.Content)
+	case record.Type == "assistant.message":
+		r.reply(data.Content)
+	case record.Type == "tool.execution_start":
+		r.call(data.ToolCallID, data.ToolName, data.Arguments)
+	case record.Type == "tool.execution_complete":
 		// A command that exits with an error still counts as a success of the tool.
 		lastLine := data.Result.Content[strings.LastIndexByte(data.Result.Content, '\n')+1:]
-		if !data.Success || strings.HasPrefix(lastLine, "<") && exitCode(lastLine, "with exit code ") != 0 {
-			entries = []Entry{failure(data.ToolCallID, cmp.Or(data.Result.Content, data.Error.Message))}
-		}
+		failed := !data.Success || strings.HasPrefix(lastLine, "<") && exitCode(lastLine, "with exit code ") != 0
+		r.result(data.ToolCallID, cmp.Or(data.Result.Content, data.Error.Message), failed)
 	}
-	return record{r.ID, r.Timestamp, entries}
 }

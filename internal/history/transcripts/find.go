@@ -190,11 +190,11 @@ func (s *search) head(a *Agent, path string, describe func(*Conversation)) (c Co
 	}
 	c = s.heads[path]
 	if current := stamp.Of(info); c.Stamp != current {
-		c = Conversation{Agent: a, Path: path, Stamp: current, Changed: info.ModTime(), size: info.Size()}
+		c = Conversation{Agent: a, Path: path, Stamp: current, Changed: info.ModTime(), Size: info.Size()}
 		describe(&c)
 		s.heads[path] = c
 	}
-	return c, !c.bySubagent
+	return c, !c.BySubagent
 }
 
 // add lists the transcript at path if it is the project's.

@@ -15,13 +15,15 @@ import (
 
 // Gemini CLI files a transcript as tmp/NAME/chats/session-*.jsonl. It writes a message
 // again each time that it changes. Older versions wrote one JSON document.
-var gemini = &Agent{Name: "Gemini CLI", Client: "gemini", list: listGemini, read: readGemini}
+var gemini = &Agent{Name: "Gemini CLI", Client: "gemini", resume: "gemini --resume ", list: listGemini, read: readGemini}
 
-// maxGeminiDocument is the largest transcript in the older form that is read.
-const maxGeminiDocument = 64 << 20
+func geminiHome(name string) string {
+	return below(folderIn("GEMINI_CLI_HOME", paths.Home()), ".gemini", name)
+}
 
 func listGemini(s *search, a *Agent) {
-	for _, dir := range s.in(below(folderIn("GEMINI_CLI_HOME", paths.Home()), ".gemini", "tmp")) {
+	store := geminiHome("tmp")
+	for _, dir := range s.in(store) {
 		folder := s.geminiFolder(a, dir)
 		if !s.holds(folder) {
 			continue
@@ -35,10 +37,11 @@ func listGemini(s *search, a *Agent) {
 			}
 			c, found := s.head(a, path, func(c *Conversation) { c.Session = cmp.Or(firstString(path, "sessionId"), filepath.Base(path)) })
 			switch {
-			case found && isDocument && c.size > maxGeminiDocument:
-				s.Errors = append(s.Errors, fmt.Errorf("%s is over %d MiB", path, maxGeminiDocument>>20))
+			case found && isDocument && c.Size > maxDocument:
+				s.Errors = append(s.Errors, fmt.Errorf("%s is over %d MiB", path, maxDocument>>20))
 			case found:
 				c.Folder = folder
+				c.Store = store
 				s.Conversations = append(s.Conversations, c)
 			}
 		}
@@ -79,8 +82,9 @@ type geminiPart struct {
 	}
 }
 
-// geminiTexts leaves out thinking, and the files that a prompt named with @.
-func geminiTexts(parts []geminiPart) (texts []string) {
+// geminiText leaves out thinking, and the files that a prompt named with @.
+func geminiText(parts []geminiPart) string {
+	var texts []string
 	for _, p := range parts {
 		text, _, atFiles := strings.Cut(p.Text, "--- Content from referenced files ---")
 		if text != "" && !p.Thought {
@@ -90,135 +94,154 @@ func geminiTexts(parts []geminiPart) (texts []string) {
 			break
 		}
 	}
-	return texts
+	return strings.Join(texts, "\n")
 }
 
-// geminiFailure reads a call's result. A command that exits with an error still counts as
+// geminiResult reads a call's result. A command that exits with an error still counts as
 // a success of the tool.
-func geminiFailure(call string, result geminiPart) []Entry {
+func geminiResult(r *reading, id string, result geminiPart) {
 	response := result.FunctionResponse.Response
 	output := cmp.Or(response.Error, response.Output)
-	isShell := result.FunctionResponse.Name == "run_shell_command"
-	if response.Error == "" && (!isShell || exitCode(output, "Exit Code: ") == 0) {
-		return nil
+	if output == "" {
+		return
 	}
+	isShell := result.FunctionResponse.Name == "run_shell_command"
+	failed := response.Error != "" || isShell && exitCode(output, "Exit Code: ") != 0
 	// The header repeats the command, which may hold the words of an error.
 	if _, rest, found := strings.Cut(output, "\nOutput: "); found && isShell {
 		output = rest
 	}
-	return []Entry{failure(call, output)}
+	r.result(id, output, failed)
 }
 
 type geminiMessage struct {
 	ID, Type  string
 	Timestamp timestamp
-	Content   blocks[geminiPart]
-	ToolCalls []struct {
+	// DisplayContent is a prompt as it was typed, if a command or a file was expanded in Content.
+	Content, DisplayContent blocks[geminiPart]
+	ToolCalls               []struct {
 		ID, Name, Status string
 		Args             toolInput
 		Result           blocks[geminiPart]
 	}
 }
 
-func (m geminiMessage) record() record {
-	var done []Entry
-	for _, call := range m.ToolCalls {
-		if call.Status == "cancelled" { //nolint:misspell // as Gemini CLI spells it
-			continue
-		}
-		done = append(done, toolCall(call.ID, call.Name, call.Args)...)
-		for _, result := range call.Result {
-			done = append(done, geminiFailure(call.ID, result)...)
-		}
-	}
+func (m geminiMessage) addTo(r *reading) {
 	switch m.Type {
 	case "user":
-		return record{m.ID, m.Timestamp, spoken(Prompt, geminiTexts(m.Content), nil)}
+		r.record(m.ID, m.Timestamp)
+		r.prompt(cmp.Or(geminiText(m.DisplayContent), geminiText(m.Content)))
 	case "gemini":
-		return record{m.ID, m.Timestamp, spoken(Reply, geminiTexts(m.Content), done)}
+		r.record(m.ID, m.Timestamp)
+		r.reply(geminiText(m.Content))
+		for _, call := range m.ToolCalls {
+			refused := slices.ContainsFunc(call.Result, func(p geminiPart) bool { return isRefusal(p.FunctionResponse.Response.Error) })
+			if call.Status == "cancelled" && !refused { //nolint:misspell // as Gemini CLI spells it
+				continue
+			}
+			r.call(call.ID, call.Name, call.Args)
+			for _, result := range call.Result {
+				geminiResult(r, call.ID, result)
+			}
+		}
 	}
-	return record{id: m.ID}
 }
 
 // geminiChat holds the latest form of each message, at the place of its first.
 type geminiChat struct {
-	records []record
-	places  []Position
-	byID    map[string]int
+	*reading
+	messages []placedMessage
+	byID     map[string]int
 }
 
-func (chat *geminiChat) put(before int, m geminiMessage) {
-	if i, known := chat.byID[m.ID]; known && m.ID != "" {
-		chat.records[i] = m.record()
-		return
+type placedMessage struct {
+	id        string
+	before    int
+	takenBack bool
+	entries   []Entry
+}
+
+func (chat *geminiChat) put(m geminiMessage) {
+	i, known := chat.byID[m.ID]
+	if !known || m.ID == "" {
+		i = len(chat.messages)
+		chat.byID[m.ID] = i
+		chat.messages = append(chat.messages, placedMessage{id: m.ID, before: chat.here.Before})
 	}
-	chat.byID[m.ID] = len(chat.records)
-	chat.records = append(chat.records, m.record())
-	chat.places = append(chat.places, Position{Before: before})
+	clear(chat.links) // the message's earlier form had its links too
+	m.addTo(chat.reading)
+	chat.messages[i].entries = chat.Entries
+	chat.Entries = nil
 }
 
 // rewindTo takes back a message and all later ones.
 func (chat *geminiChat) rewindTo(id string) {
 	first, known := chat.byID[id]
-	if !known {
-		return
+	for i := first; known && i < len(chat.messages); i++ {
+		chat.messages[i].takenBack = true
+		delete(chat.byID, chat.messages[i].id)
 	}
-	for _, r := range chat.records[first:] {
-		delete(chat.byID, r.id)
-	}
-	chat.records = chat.records[:first]
-	chat.places = chat.places[:first]
+}
+
+// geminiSession is what a transcript says of itself.
+type geminiSession struct {
+	SessionID, Summary string
+	Messages           []geminiMessage
 }
 
 // addLine follows a rewind, which is the user's wish. It does not follow the removals and
 // rewrites with which the client shortens the model's context: those things were still said.
-func (chat *geminiChat) addLine(at Position, line []byte) bool {
-	var r struct {
+func (chat *geminiChat) addLine(line []byte) {
+	var record struct {
 		geminiMessage
-		RewindTo string                             `json:"$rewindTo"`
-		Set      struct{ Messages []geminiMessage } `json:"$set"`
+		SessionID string
+		RewindTo  string        `json:"$rewindTo"`
+		Set       geminiSession `json:"$set"`
 	}
-	if has(headOf(line), `{"$patch":`) || !decode(line, &r) {
-		return true
+	if has(headOf(line), `{"$patch":`) || !decode(line, &record) {
+		return
 	}
-	if r.RewindTo != "" {
-		chat.rewindTo(r.RewindTo)
+	chat.understood = chat.understood || record.SessionID != ""
+	chat.Title = cmp.Or(record.Set.Summary, chat.Title)
+	if record.RewindTo != "" {
+		chat.rewindTo(record.RewindTo)
 	}
-	if r.Type != "" {
-		chat.put(at.Before, r.geminiMessage)
+	if record.Type != "" {
+		chat.put(record.geminiMessage)
 	}
-	for _, m := range r.Set.Messages {
+	for _, m := range record.Set.Messages {
 		if _, known := chat.byID[m.ID]; !known {
-			chat.put(at.Before, m)
+			chat.put(m)
 		}
 	}
-	return true
 }
 
-func (chat *geminiChat) addDocument(path string) error {
-	data, err := regular.Head(path, maxGeminiDocument)
-	var document struct{ Messages []geminiMessage }
-	decode(bytes.TrimPrefix(data, byteOrderMark), &document)
-	for i, m := range document.Messages {
-		chat.put(i, m)
+func (chat *geminiChat) addDocument() error {
+	data, err := chat.document()
+	var session geminiSession
+	decode(data, &session)
+	chat.understood = session.Messages != nil
+	chat.Title = session.Summary
+	for i, m := range session.Messages {
+		chat.here.Before = i
+		chat.put(m)
 	}
 	return err
 }
 
-func readGemini(c Conversation, _ Position, yield func(Entry) bool) (err error) {
-	chat := geminiChat{byID: map[string]int{}}
-	if c.HasLines() {
-		err = eachLine(c.Path, Position{}, chat.addLine)
+func readGemini(r *reading) (err error) {
+	chat := geminiChat{reading: r, byID: map[string]int{}}
+	if isJSONL(r.Conversation.Path) {
+		err = r.eachLine(chat.addLine)
 	} else {
-		err = chat.addDocument(c.Path)
+		err = chat.addDocument()
 	}
-	if err != nil {
-		return err
-	}
-	for i, r := range chat.records {
-		if !r.yieldAt(chat.places[i], yield) {
-			break
+	for _, m := range chat.messages {
+		for _, e := range m.entries {
+			e.Before = m.before
+			e.TakenBack = m.takenBack
+			r.Entries = append(r.Entries, e)
 		}
 	}
-	return nil
+	return err
 }

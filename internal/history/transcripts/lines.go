@@ -5,9 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/regular"
@@ -19,24 +22,32 @@ const maxLine = 4 << 20
 
 var byteOrderMark = []byte("\uFEFF")
 
-// eachLine calls visit for the lines of a file from a position, until it returns false.
-// The last line may be only half written. visit must not keep the line.
-func eachLine(path string, at Position, visit func(Position, []byte) bool) error {
+// maxDocument is the largest transcript that is read if it must be held in memory at once.
+const maxDocument = 64 << 20
+
+// eachLine calls visit for the lines of a file, until it returns false. before counts the
+// earlier lines. The last one may be only half written, and one that is too long is given
+// as its first byte. visit must not keep the line.
+func eachLine(path string, visit func(before int, line []byte) bool) error {
 	f, _, err := regular.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	if _, err := f.Seek(at.Offset, io.SeekStart); err != nil {
-		return err
+	var source io.Reader = f
+	if strings.HasSuffix(path, ".zst") {
+		unpacked, err := zstd.NewReader(f, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxDocument))
+		if err != nil {
+			return err
+		}
+		defer unpacked.Close()
+		source = unpacked
 	}
-	r := bufio.NewReaderSize(f, 32<<10)
+	r := bufio.NewReaderSize(source, 32<<10)
 	var line []byte
-	size := 0
-	for {
+	for before := 0; ; {
 		part, err := r.ReadSlice('\n')
-		size += len(part)
-		if size <= maxLine {
+		if len(line) <= maxLine {
 			line = append(line, part...)
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
@@ -46,47 +57,38 @@ func eachLine(path string, at Position, visit func(Position, []byte) bool) error
 		if err != nil && !atEnd {
 			return err
 		}
-		if size <= maxLine && !visit(at, bytes.TrimPrefix(line, byteOrderMark)) || atEnd {
+		if len(line) > maxLine {
+			line = line[:1]
+		}
+		if !visit(before, bytes.TrimPrefix(line, byteOrderMark)) || atEnd {
 			return nil
 		}
-		at.Offset += int64(size)
-		at.Before++
+		before++
 		line = line[:0]
-		size = 0
 	}
 }
 
-// record is the entries of one line, and what they share.
-type record struct {
-	id      string
-	time    timestamp
-	entries []Entry
-}
-
-// yieldAt gives out the entries, and reports whether more are wanted.
-func (r record) yieldAt(at Position, yield func(Entry) bool) bool {
-	for _, e := range r.entries {
-		e.Position = at
-		e.ID = r.id
-		e.Time = time.Time(r.time)
-		if !yield(e) {
-			return false
+// eachLine calls parse for each line of the transcript that is not blank.
+func (r *reading) eachLine(parse func(line []byte)) error {
+	return eachLine(r.Conversation.Path, func(before int, line []byte) bool {
+		if len(bytes.TrimSpace(line)) > 0 {
+			r.hasRecords = true
+			r.here.Before = before
+			parse(line)
 		}
-	}
-	return true
+		return true
+	})
 }
 
-// byLine makes the read function of an agent whose lines each stand alone.
-func byLine(parse func(line []byte) record) func(Conversation, Position, func(Entry) bool) error {
-	return func(c Conversation, from Position, yield func(Entry) bool) error {
-		start := from
-		if from.Offset == 0 {
-			start = Position{}
-		}
-		return eachLine(c.Path, start, func(at Position, line []byte) bool {
-			return at.Before < from.Before || parse(line).yieldAt(at, yield)
-		})
+// document gives the whole file.
+func (r *reading) document() ([]byte, error) {
+	data, err := regular.Head(r.Conversation.Path, maxDocument+1)
+	if len(data) > maxDocument {
+		return nil, fmt.Errorf("it is over the limit of %d MiB", maxDocument>>20)
 	}
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, byteOrderMark))
+	r.hasRecords = len(data) > 0
+	return data, err
 }
 
 // decode reads one record, and reports whether it was JSON. A field of another type than
@@ -112,12 +114,34 @@ func has(line []byte, parts ...string) bool {
 // headOf is the start of a line, where a record says what it is.
 func headOf(line []byte) []byte { return line[:min(len(line), 1024)] }
 
-// firstString gives the first string in a file that has this key, without decoding the
-// records around it.
+// tailOf is the end of a line.
+func tailOf(line []byte) []byte { return line[max(0, len(line)-1024):] }
+
+// valueOf gives a line from the first value with this key on, without decoding it.
+func valueOf(line []byte, key string) []byte {
+	_, rest, _ := bytes.Cut(line, []byte(`"`+key+`":`))
+	return bytes.TrimLeft(rest, " ")
+}
+
+// stringIn gives the string that a value starts with, or "".
+func stringIn(value []byte) (s string) {
+	rest, isString := bytes.CutPrefix(value, []byte(`"`))
+	plain, _, closed := bytes.Cut(rest, []byte(`"`))
+	switch {
+	case !isString || !closed:
+	case bytes.IndexByte(plain, '\\') < 0:
+		s = string(plain)
+	default:
+		_ = json.NewDecoder(bytes.NewReader(value)).Decode(&s) // a broken string is none
+	}
+	return s
+}
+
+// firstString gives the first string in a file that has this key.
 func firstString(path, key string) (value string) {
-	err := eachLine(path, Position{}, func(_ Position, line []byte) bool {
-		_, rest, found := bytes.Cut(line, []byte(`"`+key+`":`))
-		return !found || json.NewDecoder(bytes.NewReader(rest)).Decode(&value) != nil
+	err := eachLine(path, func(_ int, line []byte) bool {
+		value = stringIn(valueOf(line, key))
+		return value == ""
 	})
 	debuglog.Dropped("read a transcript's "+key, err)
 	return value
@@ -170,14 +194,6 @@ func joinText(content blocks[textBlock]) string {
 	return strings.Join(texts, "\n")
 }
 
-// spoken puts what was said in a record before what was done in it.
-func spoken(kind Kind, texts []string, done []Entry) []Entry {
-	if len(texts) == 0 {
-		return done
-	}
-	return append([]Entry{{Kind: kind, Text: strings.Join(texts, "\n")}}, done...)
-}
-
 // MayHold is false if a conversation surely lacks a text, in any letter case. It is much
 // quicker than reading the entries, since it looks only for the text's longest run of ASCII
 // letters and digits, which JSON never escapes.
@@ -192,7 +208,7 @@ func (c Conversation) MayHold(text string) bool {
 		return true
 	}
 	found := false
-	err := eachLine(c.Path, Position{}, func(_ Position, line []byte) bool {
+	err := eachLine(c.Path, func(_ int, line []byte) bool {
 		found = bytes.Contains(bytes.ToLower(line), longest)
 		return !found
 	})

@@ -1,220 +1,249 @@
 package transcripts
 
 import (
+	"cmp"
 	"database/sql"
+	"errors"
 	"fmt"
 	"hash/crc32"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
-
 	"github.com/brainspike/brainspike/internal/paths"
-	"github.com/brainspike/brainspike/internal/stamp"
 )
 
-// OpenCode keeps the conversations of all projects in one SQLite database. That holds its
-// credentials too, so only the tables session, message and part are ever read.
-var opencode = &Agent{Name: "OpenCode", Client: "opencode", list: listOpenCode, read: readOpenCode}
+// OpenCode keeps the conversations of all projects in one SQLite database for each release
+// channel. That holds its credentials too, so only the tables of sessions and messages are
+// ever read. Version 2 has new tables, and leaves the old ones behind.
+var opencode = &Agent{Name: "OpenCode", Client: "opencode", resume: "opencode --session ", list: listOpenCode, read: readOpenCode}
+
+// openCodeTables has the newest first.
+var openCodeTables = []string{"session_v2", "session"}
 
 func listOpenCode(s *search, a *Agent) {
 	dir := below(folderIn("XDG_DATA_HOME", paths.Home(".local", "share")), "opencode")
-	path := below(dir, "opencode.db")
 	if name := os.Getenv("OPENCODE_DB"); name != "" {
-		path = folderIn("OPENCODE_DB", below(dir, name))
-	}
-	if path == "" {
+		s.addDatabase(a, folderIn("OPENCODE_DB", below(dir, name)), s.openCodeSessions)
 		return
 	}
-	// The write-ahead log is beside the real file.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	s.watch(filepath.Dir(path))
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	key := path + "\n" + strings.Join(s.project.Roots, "\n")
-	known := s.databases[key]
-	file := stamp.Of(info) + "\n"
-	if current := file + logStamp(path); known.stamp != current {
-		// While OpenCode runs, its log changes with every event. To look into all old sessions
-		// each time would cost too much, so that waits until the log reaches the file.
-		var idle map[string]Conversation
-		if strings.HasPrefix(known.stamp, file) {
-			idle = idleSessions(known.value)
+	first := len(s.Conversations)
+	for _, path := range s.in(dir) {
+		name := filepath.Base(path)
+		if name == "opencode.db" || strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db") {
+			s.addDatabase(a, path, s.openCodeSessions)
 		}
-		sessions, err := s.openCodeSessions(a, path, idle)
+	}
+	s.dropCopies(first)
+}
+
+func (s *search) openCodeSessions(db *sql.DB, c Conversation, earlier []Conversation, onlyLog bool) (sessions []Conversation, err error) {
+	before := bySession(earlier)
+	listed := map[string]bool{}
+	hasTable := false
+	for _, table := range openCodeTables {
+		columns, err := columnsOf(db, table)
 		if err != nil {
-			// What was listed before stays, so that a busy moment does not empty the index.
-			s.Errors = append(s.Errors, fmt.Errorf("read %s: %w", path, err))
-		} else {
-			known = stamped[[]Conversation]{current, sessions}
-			s.databases[key] = known
+			return nil, err
+		}
+		if len(columns) == 0 {
+			continue
+		}
+		hasTable = true
+		first := len(sessions)
+		var updated int64
+		// A session with a parent is a subagent's.
+		query := "SELECT id, directory, time_updated FROM " + table + " WHERE coalesce(parent_id, '') = ''"
+		err = eachRow(db, query, nil, []any{&c.Session, &c.Folder, &updated}, func() {
+			if !listed[c.Session] && s.holds(c.Folder) {
+				c.Changed = time.UnixMilli(updated)
+				sessions = append(sessions, c)
+			}
+			listed[c.Session] = true
+		})
+		for i := first; i < len(sessions) && err == nil; i++ {
+			// While OpenCode runs, its log changes with every event. To look into all old sessions
+			// each time would cost too much, so that waits until the log reaches the file.
+			old := before[sessions[i].Session]
+			if onlyLog && old.Changed.Equal(sessions[i].Changed) && time.Since(old.Changed) > 24*time.Hour {
+				sessions[i].Stamp = old.Stamp
+			} else {
+				sessions[i].Stamp, err = openCodeStamp(db, table, sessions[i])
+			}
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	for _, c := range known.value {
-		if s.holds(c.Folder) {
-			s.Conversations = append(s.Conversations, c)
-		}
+	if !hasTable {
+		return nil, errors.New("it has no table of sessions that this version of brainspike knows")
 	}
-}
-
-func idleSessions(sessions []Conversation) map[string]Conversation {
-	idle := map[string]Conversation{}
-	for _, c := range sessions {
-		if time.Since(c.Changed) > 24*time.Hour {
-			idle[c.Session] = c
-		}
-	}
-	return idle
-}
-
-// logStamp is empty if a database's write-ahead log holds nothing. It leaves out the time
-// of the last change of status, which SQLite sets whenever root opens the log.
-func logStamp(path string) string {
-	info, err := os.Stat(path + "-wal")
-	if err != nil || info.Size() == 0 {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-}
-
-// queryOpenCode calls each after every row, until it returns false.
-func queryOpenCode(db *sql.DB, query string, args, dest []any, each func() bool) error {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(dest...); err != nil {
-			return err
-		}
-		if !each() {
-			return nil
-		}
-	}
-	return rows.Err()
-}
-
-func openReadOnly(path string) (*sql.DB, error) {
-	options := "mode=ro&_pragma=busy_timeout(500)&_pragma=cache_size(-256)"
-	if logStamp(path) == "" {
-		// Otherwise SQLite leaves a -wal and a -shm behind, or fails where it cannot.
-		options += "&immutable=1"
-	}
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
-}
-
-// openCodeSessions lists the project's sessions. One that is in idle keeps its stamp, unless
-// OpenCode says that it was updated.
-func (s *search) openCodeSessions(a *Agent, path string, idle map[string]Conversation) ([]Conversation, error) {
-	db, err := openReadOnly(path)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	var sessions []Conversation
-	c := Conversation{Agent: a, Path: path, InDatabase: true}
-	var updated int64
-	// A session with a parent is a subagent's.
-	const query = "SELECT id, directory, time_updated FROM session WHERE coalesce(parent_id, '') = ''"
-	err = queryOpenCode(db, query, nil, []any{&c.Session, &c.Folder, &updated}, func() bool {
-		if s.holds(c.Folder) {
-			c.Changed = time.UnixMilli(updated)
-			sessions = append(sessions, c)
-		}
-		return true
-	})
-	for i := 0; i < len(sessions) && err == nil; i++ {
-		if old := idle[sessions[i].Session]; old.Changed.Equal(sessions[i].Changed) {
-			sessions[i].Stamp = old.Stamp
-		} else {
-			sessions[i].Stamp, err = openCodeStamp(db, sessions[i])
-		}
-	}
-	return sessions, err
+	return sessions, nil
 }
 
 // openCodeStamp covers a session's prompts, which become titles and may be edited by hand,
 // and its last part, which grows while the agent answers. To read all parts each time that
 // the database changes would cost too much.
-func openCodeStamp(db *sql.DB, c Conversation) (string, error) {
-	const query = `SELECT data FROM part WHERE rowid = (SELECT max(rowid) FROM part WHERE session_id = ?1)
+func openCodeStamp(db *sql.DB, table string, c Conversation) (string, error) {
+	query := `SELECT data FROM part WHERE rowid = (SELECT max(rowid) FROM part WHERE session_id = ?1)
 		UNION ALL SELECT part.data FROM message CROSS JOIN part ON message_id = message.id
 		WHERE message.session_id = ?1 AND instr(substr(message.data, 1, 200), '"user"')`
+	if table == "session_v2" {
+		query = `SELECT data FROM session_message WHERE session_id = ?1
+			AND (type = 'user' OR seq = (SELECT max(seq) FROM session_message WHERE session_id = ?1))`
+	}
 	sum := crc32.NewIEEE()
 	var data sql.RawBytes
-	err := queryOpenCode(db, query, []any{c.Session}, []any{&data}, func() bool {
-		sum.Write(data)
-		return true
-	})
+	err := eachRow(db, query, []any{c.Session}, []any{&data}, func() { sum.Write(data) })
 	return fmt.Sprint(c.Changed.UnixMilli(), sum.Sum32()), err
 }
 
-type openCodeMessage struct {
-	Role string
-	// Summary is true for the summary of a compaction. A prompt has an object here.
-	Summary bool
-}
-
 type openCodePart struct {
-	Type, Text, Tool, CallID string
+	Type, Text string
+	// Version 1 names a call by Tool and CallID, and version 2 by Name and ID.
+	Tool, CallID, Name, ID string
 	// Synthetic is true for text that the client or a plugin added.
 	Synthetic, Ignored bool
 	State              struct {
-		Status, Output, Error string
-		Input                 toolInput
-		Metadata              struct{ Exit int }
+		Status, Output string
+		Content        blocks[textBlock]
+		Error          openCodeError
+		Input          toolInput
+		Metadata       struct{ Exit int }
 	}
 }
 
-// readOpenCode takes each part of a message for a record.
-func readOpenCode(c Conversation, _ Position, yield func(Entry) bool) error {
-	db, err := openReadOnly(c.Path)
-	if err != nil {
-		return err
+// openCodeError is a string, or in version 2 an object with a message.
+type openCodeError struct{ Message string }
+
+func (e *openCodeError) UnmarshalJSON(data []byte) error {
+	type fields openCodeError
+	if data[0] == '"' {
+		decode(data, &e.Message)
+	} else {
+		decode(data, (*fields)(e))
 	}
-	defer db.Close()
-	const query = `SELECT message.time_created, message.data, part.data FROM message CROSS JOIN part ON message_id = message.id
-		WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id`
-	var at Position
-	var created int64
-	var messageData, partData sql.RawBytes
-	return queryOpenCode(db, query, []any{c.Session}, []any{&created, &messageData, &partData}, func() bool {
-		var m openCodeMessage
-		var p openCodePart
-		// A fork's messages get new ids, and keep their times.
-		r := record{id: strconv.FormatInt(created, 10), time: timestamp(time.UnixMilli(created))}
-		if decode(partData, &p) && decode(messageData, &m) && !m.Summary {
-			r.entries = p.entries(m.Role)
+	return nil
+}
+
+// openCodeReader takes each part of a message for a record.
+type openCodeReader struct {
+	*reading
+	db *sql.DB
+	// undone is the first message that /undo took back. OpenCode deletes it at the next prompt.
+	undone struct{ MessageID string }
+}
+
+func readOpenCode(r *reading) error {
+	return withDatabase(r.Conversation.Path, func(db *sql.DB) error {
+		reader := openCodeReader{reading: r, db: db}
+		for _, table := range openCodeTables {
+			found, err := reader.session(table)
+			switch {
+			case err != nil:
+				return err
+			case found && table == "session_v2":
+				return reader.messages()
+			case found:
+				return reader.parts()
+			}
 		}
-		more := r.yieldAt(at, yield)
-		at.Before++
-		return more
+		return fmt.Errorf("it no longer has the session %s", r.Conversation.Session)
 	})
 }
 
-func (p openCodePart) entries(role string) []Entry {
-	switch {
-	case p.Type == "tool":
-		entries := toolCall(p.CallID, p.Tool, p.State.Input)
-		if p.State.Status == "error" || p.State.Metadata.Exit != 0 {
-			entries = append(entries, failure(p.CallID, p.State.Output+p.State.Error))
-		}
-		return entries
-	case p.Type != "text" || p.Synthetic || p.Ignored:
-		return nil
-	case role == "user":
-		return []Entry{{Kind: Prompt, Text: withoutArgumentQuotes(p.Text)}}
+func (r *openCodeReader) session(table string) (found bool, err error) {
+	columns, err := columnsOf(r.db, table)
+	if err != nil || len(columns) == 0 {
+		return false, err
 	}
-	return []Entry{{Kind: Reply, Text: p.Text}}
+	optional := func(column string) string {
+		if columns[column] {
+			return "coalesce(" + column + ", '')"
+		}
+		return "''"
+	}
+	var title, revert string
+	query := "SELECT " + optional("title") + ", " + optional("revert") + " FROM " + table + " WHERE id = ?"
+	err = eachRow(r.db, query, []any{r.Conversation.Session}, []any{&title, &revert}, func() { found = true })
+	decode([]byte(revert), &r.undone)
+	if !strings.HasPrefix(title, "New session - ") {
+		r.Title = title
+	}
+	return found, err
+}
+
+// parts reads the tables of version 1.
+func (r *openCodeReader) parts() error {
+	const query = `SELECT message.id, message.time_created, message.data, part.data FROM message CROSS JOIN part ON message_id = message.id
+		WHERE message.session_id = ? ORDER BY message.time_created, message.id, part.id`
+	var id string
+	var created int64
+	var messageData, partData sql.RawBytes
+	return eachRow(r.db, query, []any{r.Conversation.Session}, []any{&id, &created, &messageData, &partData}, func() {
+		var m struct {
+			Role string
+			// Summary is true for the summary of a compaction. A prompt has an object here.
+			Summary bool
+		}
+		var p openCodePart
+		if !decode(partData, &p) || !decode(messageData, &m) || m.Summary {
+			p = openCodePart{}
+		}
+		r.part(id, created, m.Role, p)
+	})
+}
+
+// messages reads the table of version 2.
+func (r *openCodeReader) messages() error {
+	const query = "SELECT id, time_created, type, data FROM session_message WHERE session_id = ? ORDER BY seq"
+	var id, kind string
+	var created int64
+	var data sql.RawBytes
+	return eachRow(r.db, query, []any{r.Conversation.Session}, []any{&id, &created, &kind, &data}, func() {
+		var m struct {
+			Text    *string
+			Content []openCodePart
+		}
+		r.hasRecords = true
+		switch {
+		case !decode(data, &m):
+		case kind == "user" && m.Text != nil:
+			r.part(id, created, kind, openCodePart{Type: "text", Text: *m.Text})
+		case kind == "compaction":
+			r.part(id, created, "user", openCodePart{Type: kind})
+		case kind == "assistant":
+			for _, p := range m.Content {
+				r.part(id, created, kind, p)
+			}
+		}
+	})
+}
+
+func (r *openCodeReader) part(message string, created int64, role string, p openCodePart) {
+	defer func() { r.here.Before++ }()
+	r.hasRecords = true
+	if p.Type == "" || role == "" {
+		return
+	}
+	// A fork's messages get new ids, and keep their times.
+	r.record(strconv.FormatInt(created, 10), timestamp(time.UnixMilli(created)))
+	r.here.TakenBack = r.here.TakenBack || message == r.undone.MessageID
+	switch state := p.State; {
+	case p.Type == "compaction":
+		r.add(Compaction, "", "")
+	case p.Type == "tool":
+		id := cmp.Or(p.CallID, p.ID)
+		r.call(id, cmp.Or(p.Tool, p.Name), state.Input)
+		r.result(id, state.Output+joinText(state.Content)+state.Error.Message, state.Status == "error" || state.Metadata.Exit != 0)
+	case p.Type != "text" || p.Synthetic || p.Ignored:
+	case role == "user":
+		r.prompt(withoutArgumentQuotes(p.Text))
+	default:
+		r.reply(p.Text)
+	}
 }
 
 // withoutArgumentQuotes undoes the quotes that `opencode run` puts around its argument.

@@ -1,58 +1,93 @@
 package transcripts
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/brainspike/brainspike/internal/paths"
 )
 
 // Qwen Code files a transcript as projects/SLUG/chats/SESSION.jsonl.
-var qwen = &Agent{Name: "Qwen Code", Client: "qwen", Appends: true, list: listQwen, read: byLine(parseQwen)}
+var qwen = &Agent{Name: "Qwen Code", Client: "qwen", resume: "qwen --resume ", list: listQwen, read: readQwen}
 
 func listQwen(s *search, a *Agent) {
-	home := folderIn("QWEN_RUNTIME_DIR", folderIn("QWEN_HOME", paths.Home(".qwen")))
-	for _, dir := range s.in(below(home, "projects")) {
-		if !s.mayHold(filepath.Base(dir)) {
-			continue
-		}
-		for _, path := range s.in(filepath.Join(dir, "chats")) {
-			if isJSONL(path) {
-				s.add(a, path, nameIsSession)
+	home := folderIn("QWEN_HOME", paths.Home(".qwen"))
+	var settings struct {
+		Advanced struct{ RuntimeOutputDir string }
+	}
+	readSettings(&settings, below(home, "settings.json"))
+	// What was said before the store was moved stays in the usual place.
+	homes := s.foldersAt(folderIn("QWEN_RUNTIME_DIR", settings.Advanced.RuntimeOutputDir))
+	first := len(s.Conversations)
+	for _, home := range append(homes, home) {
+		store := below(home, "projects")
+		for _, dir := range s.in(store) {
+			if !s.mayHold(filepath.Base(dir)) {
+				continue
+			}
+			for _, path := range s.in(filepath.Join(dir, "chats")) {
+				if isJSONL(path) {
+					s.addFile(a, store, path, nameIsSession)
+				}
 			}
 		}
 	}
+	s.dropCopies(first)
 }
 
-func parseQwen(line []byte) record {
-	var r struct {
-		UUID, Type, Subtype string
-		Timestamp           timestamp
-		IsSidechain         bool
-		Message             struct{ Parts []geminiPart }
+func readQwen(r *reading) error {
+	var turns tree
+	err := r.eachLine(func(line []byte) {
+		head := headOf(line)
+		if has(line, `"parts"`) || has(head, `"custom_title"`, `"chat_compression"`) {
+			parseQwen(r, line)
+		}
+		turns.follow(r, line, stringIn(valueOf(head, "uuid")), "parentUuid")
+		r.understood = r.understood || stringIn(valueOf(head, "type")) == "system"
+		if stringIn(valueOf(head, "subtype")) == "rewind" {
+			if stringIn(valueOf(head, "parentUuid")) == "" {
+				turns.current = 0
+				turns.ofRecord[stringIn(valueOf(head, "uuid"))] = 0
+			}
+			turns.rewind()
+		}
+	})
+	turns.mark(r)
+	return err
+}
+
+func parseQwen(r *reading, line []byte) {
+	var record struct {
+		UUID, Type, Subtype, GitBranch string
+		Timestamp                      timestamp
+		IsSidechain                    bool
+		Message                        struct{ Parts []geminiPart }
 		// DisplayText is a prompt as it was typed.
-		SystemPayload struct{ DisplayText string }
+		SystemPayload struct{ DisplayText, CustomTitle string }
 	}
-	if !has(line, `"parts"`) || !decode(line, &r) || r.IsSidechain {
-		return record{}
+	if !decode(line, &record) || record.IsSidechain || !slices.Contains([]string{"user", "assistant", "tool_result", "system"}, record.Type) {
+		return
 	}
-	texts := geminiTexts(r.Message.Parts)
-	var entries []Entry
+	r.record(record.UUID, record.Timestamp)
+	r.here.Branch = record.GitBranch
+	parts := record.Message.Parts
 	switch {
+	case record.Subtype == "custom_title":
+		r.Title = record.SystemPayload.CustomTitle
+	case record.Subtype == "chat_compression":
+		r.add(Compaction, "", "")
 	// The other subtypes are notifications and scheduled prompts.
-	case r.Type == "user" && (r.Subtype == "" || r.Subtype == "mid_turn_user_message"):
-		if r.SystemPayload.DisplayText != "" {
-			texts = []string{r.SystemPayload.DisplayText}
+	case record.Type == "user" && (record.Subtype == "" || record.Subtype == "mid_turn_user_message"):
+		r.prompt(cmp.Or(record.SystemPayload.DisplayText, geminiText(parts)))
+	case record.Type == "assistant":
+		r.reply(geminiText(parts))
+		for _, p := range parts {
+			r.call(p.FunctionCall.ID, p.FunctionCall.Name, p.FunctionCall.Args)
 		}
-		entries = spoken(Prompt, texts, nil)
-	case r.Type == "assistant":
-		for _, p := range r.Message.Parts {
-			entries = append(entries, toolCall(p.FunctionCall.ID, p.FunctionCall.Name, p.FunctionCall.Args)...)
-		}
-		entries = spoken(Reply, texts, entries)
-	case r.Type == "tool_result":
-		for _, p := range r.Message.Parts {
-			entries = append(entries, geminiFailure(p.FunctionResponse.ID, p)...)
+	case record.Type == "tool_result":
+		for _, p := range parts {
+			geminiResult(r, p.FunctionResponse.ID, p)
 		}
 	}
-	return record{r.UUID, r.Timestamp, entries}
 }

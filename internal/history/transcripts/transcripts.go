@@ -4,10 +4,15 @@
 package transcripts
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/brainspike/brainspike/internal/history/speech"
 	"github.com/brainspike/brainspike/internal/paths"
@@ -25,16 +30,37 @@ type Agent struct {
 
 	// list adds the project's conversations to a search.
 	list func(*search, *Agent)
-	// read yields entries until yield returns false.
-	read func(c Conversation, from Position, yield func(Entry) bool) error
+	read func(*reading) error
+	// resume is the command that resumes a conversation, up to its id.
+	resume string
 }
 
-var agents = []*Agent{claude, codex, gemini, copilot, opencode, qwen, pi}
+var agents = []*Agent{claude, codex, gemini, copilot, opencode, qwen, pi, cursor, vscode}
 
-// Variables are the environment variables that move an agent's store.
+// Named gives the agent with that Client, or nil.
+func Named(client string) *Agent {
+	for _, a := range agents {
+		if a.Client == client {
+			return a
+		}
+	}
+	return nil
+}
+
+// Resume gives the shell command that resumes a conversation, or "" if there is none.
+func (a *Agent) Resume(session string) string {
+	// An id with a dash in front would be taken for an option.
+	if a.resume == "" || session == "" || strings.HasPrefix(session, "-") {
+		return ""
+	}
+	return a.resume + shellescape.Quote(session)
+}
+
+// Variables are the environment variables that move an agent's store or its settings.
 var Variables = []string{
 	"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "OPENCODE_DB", "XDG_DATA_HOME",
 	"QWEN_HOME", "QWEN_RUNTIME_DIR", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR",
+	"CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
 }
 
 // Conversation is one transcript, or one session of a database.
@@ -59,9 +85,13 @@ type Conversation struct {
 	Stamp   string
 	Changed time.Time
 
-	// bySubagent is true if a program, and no person, wrote its prompts.
-	bySubagent bool
-	size       int64
+	// Title is set if the agent keeps it outside the transcript.
+	Title string
+	Size  int64
+	// BySubagent is true if a program, and no person, wrote its prompts. Problem says why it
+	// cannot be read. A Listing has no such conversations.
+	BySubagent bool
+	Problem    string
 }
 
 // Source tells a conversation from all others.
@@ -73,7 +103,7 @@ func (c Conversation) Source() string {
 }
 
 // HasLines reports whether an entry's Line is a line of the file at Path.
-func (c Conversation) HasLines() bool { return filepath.Ext(c.Path) == ".jsonl" }
+func (c Conversation) HasLines() bool { return isJSONL(c.Path) && c.Agent != vscode }
 
 // Kind is what happened in an entry.
 type Kind int
@@ -87,7 +117,8 @@ const (
 	Command
 	// Edit is a call that writes a file. Its Text is the file's absolute path.
 	Edit
-	// Failure is the result of a call that failed. Its Text is the output.
+	// Failure is the result of a call that failed. Its Text is the line of the output that
+	// tells the cause, or empty. A command's error counts even if a pipe hid its status.
 	Failure
 	// Answer is what the user said inside a turn: the answer to the agent's question,
 	// which is the Reply before it, or the reason for a Refusal.
@@ -95,12 +126,14 @@ const (
 	// Refusal says that the user did not let a call run. It has no Text.
 	Refusal
 	// Relayed is a message from another agent or a program, which starts a turn as a
-	// Prompt does.
+	// Prompt does. Its Text starts with the sender's name and a colon.
 	Relayed
 	// Link is a pull request that the conversation made. Its Text is the URL.
 	Link
 	// Tool is any other call. Its Text is the tool's name.
 	Tool
+	// Compaction says that the agent's context was replaced by a summary. It has no Text.
+	Compaction
 )
 
 // Entry is one thing that was said or done. Thinking, successful output, subagents,
@@ -112,7 +145,7 @@ type Entry struct {
 	Time time.Time
 	// ID, if set, names the entry's record. A fork's copy of the record has the same.
 	ID string
-	// Call joins a Failure or a Refusal to its Command, Edit or Tool.
+	// Call joins a Failure, a Refusal or an Answer to its Command, Edit or Tool.
 	Call string
 	// Branch is the git branch of that moment, if the agent recorded it.
 	Branch string
@@ -128,14 +161,19 @@ type Transcript struct {
 }
 
 // Read reads the whole conversation, since a later record can take an earlier one back.
-func (c Conversation) Read() (t Transcript, err error) {
-	for e, err := range c.Entries(Position{}) {
-		if err != nil {
-			return t, err
-		}
-		t.Entries = append(t.Entries, e)
+// A record that is not understood, or is still being written, is passed over. It is an
+// error if all are, since an empty result would mean that the user deleted the text.
+func (c Conversation) Read() (Transcript, error) {
+	r := reading{Transcript: Transcript{Title: c.Title}, Conversation: c, calls: map[string]call{}, links: map[string]bool{}}
+	err := c.Agent.read(&r)
+	if err == nil && r.hasRecords && !r.understood {
+		err = errors.New("none of its records has a form that this version of brainspike knows")
 	}
-	return t, nil
+	if err != nil {
+		return Transcript{}, fmt.Errorf("read %s: %w", c.Source(), err)
+	}
+	r.Title = speech.Own(r.Title)
+	return r.Transcript, nil
 }
 
 // Position is the start of a record. The zero value is the start of a conversation.
@@ -149,22 +187,16 @@ type Position struct {
 // Line is the record's number, counted from 1.
 func (p Position) Line() int { return p.Before + 1 }
 
-// Entries reads a conversation from a position. An error comes last, if at all. A record
-// that is not understood, or is still being written, is passed over.
+// Entries gives what still stands of a conversation's prompts, replies, commands, edits and
+// failures, from a position on.
 func (c Conversation) Entries(from Position) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		err := c.Agent.read(c, from, func(e Entry) bool {
-			switch {
-			case e.Kind == Prompt || e.Kind == Reply:
-				e.Text = speech.Own(e.Text)
-				if e.Text == "" {
-					return true
-				}
-			case e.Kind == Edit && !filepath.IsAbs(e.Text):
-				e.Text = filepath.Join(c.Folder, e.Text)
+		t, err := c.Read()
+		for _, e := range t.Entries {
+			if e.Before >= from.Before && e.Kind <= Failure && !e.TakenBack && !yield(e, nil) {
+				return
 			}
-			return e.Before < from.Before || yield(e, nil)
-		})
+		}
 		if err != nil {
 			yield(Entry{}, err)
 		}

@@ -15,7 +15,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/brainspike/brainspike/internal/history/errorline"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/history/transcripts/transcriptstest"
 )
@@ -60,7 +59,7 @@ func story(t *testing.T) (all [][]string) {
 			switch e.Kind {
 			case transcripts.Failure:
 				if calls[e.Call].Kind == transcripts.Command {
-					lines = append(lines, "error: "+errorline.Find(e.Text))
+					lines = append(lines, "error: "+e.Text)
 				} else {
 					lines = append(lines, "not edited: "+calls[e.Call].Text)
 				}
@@ -324,31 +323,4 @@ func TestADamagedDatabaseIsNamedAndHidesNothingElse(t *testing.T) {
 	if len(found.Conversations) != 2 || len(found.Errors) != 1 || !strings.Contains(found.Errors[0].Error(), "opencode.db") {
 		t.Errorf("got %+v", found)
 	}
-}
-
-// A transcript may be read at any moment of its writing, and then again from its last prompt.
-func TestReadingInTwoPartsEqualsReadingWhole(t *testing.T) {
-	all := slices.DeleteFunc(withLines(t), func(c transcripts.Conversation) bool { return !c.Agent.Appends })
-	home := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
-		c := all[rapid.IntRange(0, len(all)-1).Draw(t, "conversation")]
-		data, err := os.ReadFile(c.Path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cut := c
-		cut.Path = filepath.Join(home, "cut.jsonl")
-		write(t, cut.Path, string(data[:len(data)*rapid.IntRange(0, 1000).Draw(t, "thousandths")/1000]))
-		first := entries(t, cut, transcripts.Position{})
-		var resume transcripts.Position
-		kept := 0
-		for i, e := range first {
-			if e.Kind == transcripts.Prompt {
-				resume, kept = e.Position, i
-			}
-		}
-		if diff := cmp.Diff(entries(t, c, transcripts.Position{}), append(first[:kept], entries(t, c, resume)...)); diff != "" {
-			t.Fatal(diff)
-		}
-	})
 }
