@@ -16,6 +16,10 @@ const maxLink = 1000
 // form has already lost its named credentials. What merely looks like a token
 // may as well be the page's id, so it is hashed: pages stay distinct, and nobody
 // can open one with it.
+//
+// No list of names would tell an address or a one-time code from a page's number, so the
+// query and the fragment become one hash of the whole link. The team index's migration 003
+// gave its stored links this form: a change here needs another migration.
 func Link(canonical string) string {
 	link := replaceRuns(canonical, isTokenByte, func(run string) string {
 		if mayBeToken(run) {
@@ -24,12 +28,17 @@ func Link(canonical string) string {
 		return run
 	})
 	if len(link) > maxLink {
-		return strings.ToValidUTF8(link[:maxLink/2], "") + hash(link)
+		link = strings.ToValidUTF8(link[:maxLink/2], "") + hash(link)
 	}
-	return link
+	query := strings.IndexAny(link, "?#")
+	isVideo := strings.HasPrefix(link, "https://youtube.com/watch?v=") && !strings.ContainsAny(link, "&#")
+	if query < 0 || isVideo {
+		return link
+	}
+	return link[:query] + "?" + hash(link)
 }
 
-// Title rewrites the links in a title with Link, and blanks out other secrets.
+// Title rewrites the links in a title with Link, less their queries, and blanks out other secrets.
 func Title(s string) string {
 	const blank = "…"
 	s = Mask(s)
@@ -37,7 +46,8 @@ func Title(s string) string {
 	for _, link := range text.Links(s) {
 		before, after, _ := strings.Cut(s, link.Text)
 		b.WriteString(withoutPrivate(before, blank))
-		b.WriteString(Link(link.Canonical))
+		page, _, _ := strings.Cut(Link(link.Canonical), "?")
+		b.WriteString(page)
 		s = after
 	}
 	return b.String() + withoutPrivate(s, blank)

@@ -28,6 +28,12 @@ func TestLinkHoldsNoSecret(t *testing.T) {
 		"https://docs.google.com/document/d/%s/edit":  "1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms",
 		"https://api.telegram.org/bot1234:%s/getMe":   "AAHdqTcvCH1vGWJx-fSeofSAs0K5P",
 		"https://hooks.slack.com/services/T01/B02/%s": "XXXXXXXXXXXXXXXXXXXXXXXX",
+		"https://example.com/in?code=%s&next=1":       "482913",
+		"https://example.com/in?u=%s":                 "carol",
+		"https://example.com/in?%s":                   "carol",
+		"https://example.com/#/verify/%s":             "482913",
+		"https://example.com/#/verify?otp=%s":         "482913",
+		"https://youtube.com/results?search_query=%s": "carol",
 		"https://example.com/go?to=%s":                "eyJhbGciOiJub25lIn0",
 	} {
 		if got := sent(t, strings.Replace(url, "%s", secret, 1)); strings.Contains(got, secret) {
@@ -51,10 +57,10 @@ func TestLinkKeepsOrdinaryPages(t *testing.T) {
 
 func TestDifferentPagesStayDifferent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		page := rapid.StringMatching(`https://example\.com/[a-zA-Z0-9/_-]{1,60}`)
+		page := rapid.StringMatching(`https://example\.com/[a-zA-Z0-9/_?#-]{1,60}`)
 		long := strings.Repeat("/deep", rapid.IntRange(0, 600).Draw(t, "depth"))
 		a, b := long+page.Draw(t, "a"), long+page.Draw(t, "b")
-		if (Link(a) == Link(b)) != (a == b) || len(Link(a)) > maxLink {
+		if (Link(a) == Link(b)) != (a == b) || len(Link(a)) > maxLink+len("?~0123456789abcd") {
 			t.Fatalf("%q and %q", Link(a), Link(b))
 		}
 	})
@@ -83,7 +89,7 @@ func TestProse(t *testing.T) {
 }
 
 func TestTitle(t *testing.T) {
-	got := Title("On http://bob:pw@www.example.com/a?token=t, with q8Zr3LmX0pT7vB2nK9")
+	got := Title("On http://bob:pw@www.example.com/a?token=t&u=carol, with q8Zr3LmX0pT7vB2nK9")
 	if want := "On https://example.com/a, with …"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

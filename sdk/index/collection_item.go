@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/engine/markdown"
 	"github.com/brainspike/brainspike/internal/layerfile"
 	"github.com/brainspike/brainspike/internal/paths"
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/statefile"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/text"
@@ -41,15 +44,33 @@ func itemsOf(s sdk.Scope, entries []Entry) []Item {
 	}
 	var items []Item
 	taken := map[string]bool{}
+	masked := map[string]int{}
 	for _, e := range entries {
 		e.Key = cmp.Or(e.Key, e.Title)
 		if e.Key == "" || taken[e.Key] || escapes[e.Location] {
 			continue
 		}
 		taken[e.Key] = true
+		e.Key = e.maskedKey(masked)
 		items = append(items, e.item(s, e.Location != "" && atLocation[e.Location] == 1 && e.Line <= 1))
 	}
 	return items
+}
+
+// maskedKey masks a key that is a title or a URL. Keys that differ only in their secrets
+// get a number, for which uses counts each masked key.
+func (e Entry) maskedKey(uses map[string]int) string {
+	key := maskAddress(e.Key)
+	if e.Key == e.Title {
+		key = redact.Mask(e.Key)
+	}
+	if key == e.Key {
+		return key
+	}
+	if uses[key]++; uses[key] > 1 {
+		return key + "#" + strconv.Itoa(uses[key])
+	}
+	return key
 }
 
 // item reads the body as package folder reads a page, so that both rank alike.
@@ -67,7 +88,7 @@ func (e Entry) item(s sdk.Scope, whole bool) Item {
 			e.Title = cmp.Or(headings[0].Text, e.Title)
 		}
 	}
-	meta, _ := json.Marshal(entryMeta{cmp.Or(e.Location, e.Key), e.Line, e.Labels, e.Author, e.ByKey, whole}) // strings cannot fail
+	meta, _ := json.Marshal(e.meta(whole)) // strings cannot fail
 	item := Item{
 		Key: e.Key, Title: e.Title, Path: note.Names(path), Description: note.Description, Time: e.Time,
 		Family: statefile.Digest(e.Title, e.Body), Meta: string(meta), text: e.Title + "\n" + e.Body,
@@ -88,8 +109,27 @@ func (e Entry) item(s sdk.Scope, whole bool) Item {
 	for _, link := range text.Links(e.Key + "\n" + e.Location + "\n" + e.Title) {
 		item.Links = append(item.Links, Link{Canonical: link.Canonical})
 	}
+	// The host takes no link with a secret from a prompt, so such a link would never be asked for.
+	item.Links = slices.DeleteFunc(item.Links, func(l Link) bool { return redact.Mask(l.Canonical) != l.Canonical })
 	item.Links = append(item.Links, Link{Canonical: keyLink(e.Key)})
 	return item
+}
+
+// meta is masked, as the index keeps it in the clear.
+func (e Entry) meta(whole bool) entryMeta {
+	meta := entryMeta{Location: maskAddress(cmp.Or(e.Location, e.Key)), Line: e.Line, Author: redact.Mask(e.Author), ByKey: e.ByKey, Whole: whole}
+	for _, label := range e.Labels {
+		meta.Labels = append(meta.Labels, redact.Mask(label))
+	}
+	return meta
+}
+
+// maskAddress masks a URL. A path or an id stays whole, because it has to be opened.
+func maskAddress(s string) string {
+	if strings.Contains(s, "://") {
+		return redact.Mask(s)
+	}
+	return s
 }
 
 // pagePath is the path whose words name the entry, if it has one. The name of a file

@@ -28,13 +28,8 @@ type Hit struct {
 	BaseURL string
 }
 
-const (
-	// baseURL is the base URL of the folder f. It reads the row as JSON, because an index
-	// lacks that column until its owner runs `team init` with this release.
-	baseURL = `coalesce(to_jsonb(f) ->> 'base_url', '')`
-	// hitColumns fill a Hit from a row of the look-up functions that is called hit.
-	hitColumns = `hit.*, coalesce((select ` + baseURL + ` from brainspike.folders f where f.owner = hit.owner and f.source = hit.source), '')`
-)
+// hitColumns fill a Hit from a row of the look-up functions that is called hit.
+const hitColumns = `hit.*, coalesce((select f.base_url from brainspike.folders f where f.owner = hit.owner and f.source = hit.source), '')`
 
 // Place is the folder's name and the path below it.
 func (h Hit) Place() string { return strings.TrimPrefix(path.Clean("/"+h.Folder+"/"+h.Path), "/") }
@@ -72,7 +67,7 @@ type Detail struct {
 // At returns a member's pointers at a Place. There are two if two machines pushed it.
 func At(ctx context.Context, db Querier, owner, place string) ([]Detail, error) {
 	return collect[Detail](ctx, db, `
-		select f.owner, f.source, f.name, p.path, p.title, p.noted, p.words, 0, 0, `+baseURL+`, p.links
+		select f.owner, f.source, f.name, p.path, p.title, p.noted, p.words, 0, 0, f.base_url, p.links
 		from brainspike.folders f join brainspike.pointers p on p.folder = f.id and p.path = substr($2::text, length(f.name) + 2)
 		where f.owner = $1::text and starts_with($2::text, f.name || '/')
 		order by f.pushed desc`, owner, place)
@@ -103,7 +98,7 @@ type Folder struct {
 // Folders lists what this member has published, from any machine.
 func Folders(ctx context.Context, db Querier) ([]Folder, error) {
 	return collect[Folder](ctx, db, `
-		select f.source, f.name, `+baseURL+`, (select count(*) from brainspike.pointers p where p.folder = f.id)
+		select f.source, f.name, f.base_url, (select count(*) from brainspike.pointers p where p.folder = f.id)
 		from brainspike.folders f where f.owner = current_user order by f.name, f.source`)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/teamdb/store"
 )
 
@@ -93,7 +94,7 @@ func FuzzPointerFitsTheSchema(f *testing.F) {
 
 func TestLinksAreMaskedAsInAPrompt(t *testing.T) {
 	p, _ := new(reader).pointer("a.md", []byte("# Plans\n\nhttps://example.com/a?id=7&passphrase=Zebrahorse42\n"), saved)
-	if !slices.Equal(p.Links, []string{"https://example.com/a?id=7"}) || !slices.Equal(p.Lines, []int32{3}) {
+	if !slices.Equal(p.Links, []string{redact.Link("https://example.com/a?id=7")}) || !slices.Equal(p.Lines, []int32{3}) {
 		t.Errorf("got %q at %d", p.Links, p.Lines)
 	}
 }

@@ -102,8 +102,7 @@ func (k *picker) stems(s string) (stems []string) {
 	return stems
 }
 
-// scan gives tokens with the first release's stems. The server's rows hold those,
-// and members with different releases must find each other's notes.
+// scan gives tokens with the stems of [words.StemV1], which the server's rows hold.
 func (k *picker) scan(s string, emit func(words.Token)) {
 	if k.stemsV1 == nil {
 		k.stemsV1 = map[string]string{}

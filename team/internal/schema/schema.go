@@ -22,13 +22,6 @@ func Latest() int {
 	return len(files)
 }
 
-// additions are changes that earlier releases need not know of. They leave the version as
-// it is, since a release refuses to push to any other version than its own.
-const (
-	additions    = `alter table brainspike.folders add column base_url text not null default '' check (length(base_url) <= 500)`
-	hasAdditions = `select exists (select from pg_attribute where attrelid = 'brainspike.folders'::regclass and attname = 'base_url')`
-)
-
 // Outcome says what Migrate did to the index.
 type Outcome string
 
@@ -69,7 +62,7 @@ func Migrate(ctx context.Context, conn *pgx.Conn) (outcome Outcome, err error) {
 // isCurrentForMember reports whether a member who does not own the index finds it up to date.
 func isCurrentForMember(ctx context.Context, conn *pgx.Conn) bool {
 	const query = `
-		select (` + hasAdditions + `) and not pg_has_role(relowner, 'usage')
+		select not pg_has_role(relowner, 'usage')
 		from pg_class, brainspike.members where oid = 'brainspike.members'::regclass and name = current_user`
 	var current bool
 	return Check(ctx, conn) == nil && conn.QueryRow(ctx, query).Scan(&current) == nil && current
@@ -90,19 +83,10 @@ func upgrade(ctx context.Context, tx pgx.Tx) (Outcome, error) {
 	if err != nil {
 		return "", err
 	}
-	var added bool
-	if err := tx.QueryRow(ctx, hasAdditions).Scan(&added); err != nil {
-		return "", err
-	}
-	if !added {
-		if _, err := tx.Exec(ctx, additions); err != nil {
-			return "", err
-		}
-	}
 	switch {
 	case from == 0:
 		return Created, nil
-	case from < Latest() || !added:
+	case from < Latest():
 		return Upgraded, nil
 	}
 	return UpToDate, nil
