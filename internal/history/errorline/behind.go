@@ -104,6 +104,9 @@ func (s *script) call(stmt *syntax.Stmt, call *syntax.CallExpr, lost, piped bool
 	if len(call.Args) == 0 {
 		return
 	}
+	if slices.Contains(harmless, call.Args[0].Lit()) {
+		return
+	}
 	commands, _ := shell.Commands(s.source(call)) // one that is not understood counts for nothing
 	if len(commands) == 0 {
 		return

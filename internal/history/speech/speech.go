@@ -42,7 +42,7 @@ func Split(message string) (own string, relays []Relay) {
 			return "/skill:" + e.attribute("name") // as it is typed in pi
 		// JSON is a signal between programs, such as that one is idle.
 		case isRelay(e) && text != "" && (text[0] != '{' || !json.Valid([]byte(text))):
-			relays = append(relays, Relay{cmp.Or(e.attribute("teammate_id", "from", "sender", "source", "name"), "another agent"), text})
+			relays = append(relays, Relay{cmp.Or(e.attribute("teammate_id", "from", "sender", "source", "name"), e.name), text})
 		}
 		return ""
 	})

@@ -23,7 +23,7 @@ var machineTags = []string{
 }
 
 // relayTags enclose a message from another agent or a program.
-var relayTags = []string{"teammate-message", "cross-session-message", "agent-message", "scheduled-task"}
+var relayTags = []string{"teammate-message", "cross-session-message", "agent-message", "scheduled-task", "github-webhook-activity"}
 
 func isRelay(e element) bool {
 	// A feed has a channel too, but that names no source.

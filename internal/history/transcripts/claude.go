@@ -99,13 +99,21 @@ type claudeRecord struct {
 type claudeReader struct {
 	*reading
 	customTitle string
+	buffer      []byte
 }
+
+// These keys have long strings that we do not need. Where the agent speaks, "content" is a
+// string only for a file that it writes.
+var (
+	claudeBulk     = []string{"stdout", "stderr", "data", "toolUseResult", "thinking", "signature"}
+	claudeCallBulk = []string{"content", "old_string", "new_string", "prompt", "thinking", "signature"}
+)
 
 func readClaude(r *reading) error {
 	reader := claudeReader{reading: r}
 	var turns tree
 	err := r.eachLine(func(line []byte) {
-		if has(headOf(line), `"isSidechain":true`) {
+		if has(headOf(line), `Sidechain":true`) {
 			r.understood = true
 			return
 		}
@@ -117,7 +125,12 @@ func readClaude(r *reading) error {
 		if id == "" {
 			id = claudeID(line)
 		}
-		turns.follow(r, line, id, "parentUuid")
+		parent := valueOf(headOf(line), "parentUuid")
+		// An error of the API is written late, under the record that it came after.
+		if has(headOf(line), `api_error"`) {
+			parent = nil
+		}
+		turns.follow(r, id, parent)
 		// A session that ended before its first prompt has only records about itself.
 		r.understood = r.understood || !has(line, `"message":`) && has(line, `"sessionId":`, `"leafUuid":`, `"messageId":`)
 	})
@@ -146,7 +159,8 @@ func (r *claudeReader) mayMatter(line []byte) bool {
 	case has(head, `"type":"tool_result"`):
 		// Current versions write each result on a line of its own.
 		id := stringIn(valueOf(head, "tool_use_id"))
-		return id == "" || has(line, `_error":true`, `},{"tool_use_id"`) || has(tailOf(line), `"answers":`) || !r.passOver(id)
+		return id == "" || has(line, `_error":true`) || has(tailOf(line), `answers":`) || !r.passOver(id) ||
+			len(r.calls) > 0 && has(line, `},{"tool_use_id"`)
 	case has(head, `"content":[{"type":"thinking"`):
 		return has(line, `{"type":"text"`, `{"type":"tool_use"`)
 	}
@@ -154,8 +168,13 @@ func (r *claudeReader) mayMatter(line []byte) bool {
 }
 
 func (r *claudeReader) parse(line []byte) {
+	bulk := claudeBulk
+	if has(headOf(line), `"role":"assistant","content":[`, `"content":[{"type":"tool_use"`) {
+		bulk = claudeCallBulk
+	}
+	r.buffer = appendWithout(r.buffer[:0], line, bulk)
 	var record claudeRecord
-	if !decode(line, &record) || record.IsSidechain {
+	if !decode(r.buffer, &record) || record.IsSidechain {
 		return
 	}
 	content := record.Message.Content

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,6 +110,43 @@ func has(line []byte, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// appendWithout appends a line of JSON in which the strings under these keys are emptied.
+// That is several times quicker than to let the decoder pass over them.
+func appendWithout(kept, line []byte, keys []string) []byte {
+	copied := 0
+	for at := 0; ; {
+		start := bytes.IndexByte(line[at:], '"')
+		if start < 0 {
+			return append(kept, line[copied:]...)
+		}
+		start += at + 1
+		at = afterString(line, start)
+		if bytes.HasPrefix(line[at:], []byte(`:"`)) && slices.Contains(keys, string(line[start:at-1])) {
+			kept = append(kept, line[copied:at+2]...)
+			at = afterString(line, at+2)
+			copied = at - 1
+		}
+	}
+}
+
+// afterString gives the index after the quote that closes a string, or the line's length.
+func afterString(line []byte, start int) int {
+	for at := start; ; {
+		quote := bytes.IndexByte(line[at:], '"')
+		if quote < 0 {
+			return len(line)
+		}
+		at += quote + 1
+		first := at - 1
+		for first > start && line[first-1] == '\\' {
+			first--
+		}
+		if backslashes := at - 1 - first; backslashes%2 == 0 {
+			return at
+		}
+	}
 }
 
 // headOf is the start of a line, where a record says what it is.

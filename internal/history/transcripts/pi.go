@@ -50,7 +50,7 @@ func readPi(r *reading) error {
 		if !succeeded || !r.passOver(stringIn(valueOf(head, "toolCallId"))) {
 			parsePi(r, line)
 		}
-		turns.follow(r, line, stringIn(valueOf(head, "id")), "parentId")
+		turns.follow(r, stringIn(valueOf(head, "id")), valueOf(head, "parentId"))
 	})
 	turns.mark(r)
 	return err

@@ -43,7 +43,7 @@ func readQwen(r *reading) error {
 		if has(line, `"parts"`) || has(head, `"custom_title"`, `"chat_compression"`) {
 			parseQwen(r, line)
 		}
-		turns.follow(r, line, stringIn(valueOf(head, "uuid")), "parentUuid")
+		turns.follow(r, stringIn(valueOf(head, "uuid")), valueOf(head, "parentUuid"))
 		r.understood = r.understood || stringIn(valueOf(head, "type")) == "system"
 		if stringIn(valueOf(head, "subtype")) == "rewind" {
 			if stringIn(valueOf(head, "parentUuid")) == "" {

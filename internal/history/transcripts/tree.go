@@ -29,16 +29,15 @@ type turn struct {
 	takenBack bool
 }
 
-// follow is called after each line is read, with the names of the line's two links. It
-// finds them without decoding, since most lines are passed over.
-func (t *tree) follow(r *reading, line []byte, id, parentKey string) {
+// follow is called after each line is read. parent starts with the JSON of the parent's id.
+// A record whose parent is not known belongs to the turn of the record before it.
+func (t *tree) follow(r *reading, id string, parent []byte) {
 	if t.turns == nil {
 		t.turns = []turn{{}}
 		t.ofRecord = map[string]int{}
 	}
 	added := r.Entries[len(t.ofEntry):]
 	isPrompt := slices.ContainsFunc(added, func(e Entry) bool { return e.Kind == Prompt })
-	parent := valueOf(headOf(line), parentKey)
 	if known, found := t.ofRecord[stringIn(parent)]; found {
 		t.current = known
 		t.linked = true

@@ -12,6 +12,7 @@ import (
 	"embed"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -38,6 +39,9 @@ var Agents = []Agent{
 	{"opencode", "OpenCode", true}, {"qwen", "Qwen Code", true}, {"pi", "pi", true},
 }
 
+// ByHand lists the fixtures of programs that were not run. Each tells a story of its own.
+var ByHand = []Agent{{ID: "cursor", Name: "Cursor"}, {ID: "vscode", Name: "VS Code"}, {ID: "opencode2", Name: "OpenCode"}}
+
 // Write puts the agent's files into a home folder, as if it had run in project. edit, if
 // not nil, changes the text of each file first.
 func (a Agent) Write(t testing.TB, home, project string, edit func(string) string) {
@@ -46,7 +50,11 @@ func (a Agent) Write(t testing.TB, home, project string, edit func(string) strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	paths := strings.NewReplacer("$HOME", home, "$PROJECT", project, "$SLUG", client.ClaudeSlug(project), "$PATHNAME", strings.ReplaceAll(project, "/", "-"))
+	config := ".config"
+	if runtime.GOOS == "darwin" {
+		config = "Library/Application Support"
+	}
+	paths := strings.NewReplacer("$CONFIG", config, "$HOME", home, "$PROJECT", project, "$SLUG", client.ClaudeSlug(project), "$PATHNAME", strings.ReplaceAll(project, "/", "-"))
 	for _, f := range txtar.Parse([]byte(paths.Replace(string(data)))).Files {
 		path := filepath.Join(home, f.Name)
 		text := string(f.Data)
