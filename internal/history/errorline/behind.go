@@ -101,17 +101,22 @@ func (s *script) statement(stmt *syntax.Stmt, lost, piped bool) {
 }
 
 func (s *script) call(stmt *syntax.Stmt, call *syntax.CallExpr, lost, piped bool) {
-	if len(call.Args) == 0 {
+	var args []string
+	for _, word := range call.Args {
+		args = append(args, strings.Trim(s.source(word), `"'`))
+	}
+	c, inline := shell.Unwrap(args)
+	if len(c.Args) == 0 {
 		return
 	}
-	if slices.Contains(harmless, call.Args[0].Lit()) {
-		return
+	// A line in `bash -c` may have a pipe of its own.
+	if inline != "" {
+		commands, _ := shell.Commands(s.source(call)) // one that is not understood counts for nothing
+		if len(commands) > 0 {
+			c = commands[0]
+			lost = lost || !s.pipefail && slices.ContainsFunc(commands[1:], func(c shell.Command) bool { return c.Piped })
+		}
 	}
-	commands, _ := shell.Commands(s.source(call)) // one that is not understood counts for nothing
-	if len(commands) == 0 {
-		return
-	}
-	c := commands[0]
 	isSaved := false
 	for _, r := range stmt.Redirs {
 		if (r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll) && (r.N == nil || r.N.Value == "1") {
@@ -129,8 +134,7 @@ func (s *script) call(stmt *syntax.Stmt, call *syntax.CallExpr, lost, piped bool
 		s.quotes = true
 	case piped && strings.Contains(s.source(call), " -"): // such as `python -c`, as a filter
 	default:
-		// A line in `bash -c` may have a pipe of its own.
-		s.hides = s.hides || lost || !s.pipefail && slices.ContainsFunc(commands[1:], func(c shell.Command) bool { return c.Piped })
+		s.hides = s.hides || lost
 	}
 }
 

@@ -40,13 +40,18 @@ func lazy(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
 
+// atStart is lazy for patterns that start a line, and is quicker.
+func atStart(alternatives ...string) func() *regexp.Regexp {
+	return lazy("^(?:" + strings.Join(alternatives, "|") + ")")
+}
+
 var (
 	terminalCodes = lazy(`\x1b\[[0-9;?]*[ -/]*[@-~]`, `\x1b\][^\x07\x1b]*(\x07|\x1b\\)`)
 	// prefix is what a client, a test runner or a container build puts before a line.
 	prefix = lazy(`^(Output:|Stdout:|Stderr:|<tool_use_error>|E {2,}|#\d+ \d+\.\d+ |npm (ERR!|error) |gyp ERR! (stack )?)\s*`)
 
 	exception   = lazy(`^(Uncaught |Caused by: |Exception in thread "[^"]*" )?[\w.$:]*(Error|Exception|Violation|Exists?|NotFound|Timeout|Denied)( \[\w+\])?: \S`)
-	diagnostics = lazy(
+	diagnostics = atStart(
 		`(?i)^(\S+ ){0,3}?\W{0,4}(error|fatal|fatal error|panic)( ?\[[\w-]+\]| [a-z]+\d+)?(:|\]) +\S`,
 		`^\S+\.\w+:\d+:\d+:? (- )?\S`,
 		`^\S+_test\.go:\d+: \S`,
@@ -54,14 +59,14 @@ var (
 		`^\W{0,4}ERR_[A-Z_]+\W`,
 		`^! \[(remote )?rejected\]`,
 		`^CONFLICT \(`,
-		`\(\w+(::\w+)*Error\)$`,
+		`.*\(\w+(::\w+)*Error\)$`,
 	)
-	testNames = lazy(
+	testNames = atStart(
 		`^--- FAIL: \S`, `^FAILED \S+::`, `^FAIL +\S.* > `, `^FAIL: \w+ \(`, `^\(fail\) \S`, `^● .+ › `, `^\d+\) .+ › `,
 		`^test \S+ \.\.\. FAILED`, `^not ok \d+ `, `^\S+ > .+ FAILED$`,
 	)
 	// testHeadings name a test too, but are known for that only beside a failed assertion.
-	testHeadings = lazy(`^[●✕×✘✖] \pL`, `^_{3,} \S+ _{3,}$`, `^\d+\) \pL`, `^---- \S+ stdout ----`)
+	testHeadings = atStart(`^[●✕×✘✖] \pL`, `^_{3,} \S+ _{3,}$`, `^\d+\) \pL`, `^---- \S+ stdout ----`)
 	// step names the step of a build that failed. Another line has the cause.
 	step = lazy(
 		`(?i)failed to (run custom build|execute goal|build|solve)|failed building|execution failed for|linking with .* failed`,
@@ -73,10 +78,10 @@ var (
 
 	// aside is a line that may hold an error's words without being one: a warning, a
 	// passed test, a stack frame, a comment or quoted source code.
-	aside = lazy(
+	aside = atStart(
 		`(?i)^(\S+ ){0,3}?\W{0,4}(\w*warning|warn|note|hint|help|info|debug|notice)( ?\[[\w-]+\])?(:|\]| {2})`,
 		`^(npm (WARN|warn|notice) |at |File "|ok |PASS|--- PASS|=== RUN|✓|✔|√|//|/\*|\* |# |\$ |> |\+)`,
-		`^(\d+ *)?\|`, `^\d+ +[-+] `, `^std(err|out) \| `, `\.\.\. ok$`,
+		`^(\d+ *)?\|`, `^\d+ +[-+] `, `^std(err|out) \| `, `test .*\.\.\. ok$`,
 		`^(throw|raise|return|if|except|catch|assert|const|let|var|def|func|print)\b[ (]`,
 		`^(\S+:)?\d+(:\t|: {2}|\t|:[^\d ])`,
 		`^\w+\??: [\w.<>\[\]| ]+[;,]$`,
@@ -104,6 +109,9 @@ var complaints = []string{
 // marks are words of which every other telling line has one. They spare most lines
 // the patterns.
 var marks = []string{"err", "exception", "fatal", "panic", "fail", "rejected", "conflict", "not ok", " › ", "violation", "exist", "notfound", "timeout"}
+
+// diagnosticMarks do the same for the patterns of a diagnostic, which are the slowest.
+var diagnosticMarks = []string{":", "]", "Error)", "ERR_", "CONFLICT"}
 
 // genericWords tell nothing: every failure has them.
 var genericWords = strings.Fields(`a an the of in on with for to and is was has have been some one more see above below details
@@ -167,7 +175,7 @@ func strongest(output string) (best string, bestStrength strength) {
 
 func isTestHeading(line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
-	return !unicode.IsLetter(first) && testHeadings().MatchString(line) && !isGeneric(strings.ToLower(line))
+	return strings.ContainsRune("●✕×✘✖_-123456789", first) && testHeadings().MatchString(line) && !isGeneric(strings.ToLower(line))
 }
 
 // isBareAssertion reports whether a line says only that two values differ, as
@@ -225,7 +233,7 @@ func strengthOf(line string) strength {
 	}
 	var s strength
 	switch {
-	case exception().MatchString(line) || diagnostics().MatchString(line):
+	case containsAny(line, diagnosticMarks) && (exception().MatchString(line) || diagnostics().MatchString(line)):
 		s = diagnostic
 	case testNames().MatchString(line):
 		s = failedTest

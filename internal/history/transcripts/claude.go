@@ -58,7 +58,7 @@ type claudeBlock struct {
 	// Its result has these.
 	ToolUseID string `json:"tool_use_id"`
 	IsError   bool   `json:"is_error"`
-	Content   blocks[textBlock]
+	Content   resultText
 }
 
 func claudeText(content blocks[claudeBlock]) string {
@@ -99,6 +99,7 @@ type claudeRecord struct {
 type claudeReader struct {
 	*reading
 	customTitle string
+	afterCaveat bool
 	buffer      []byte
 }
 
@@ -113,7 +114,7 @@ func readClaude(r *reading) error {
 	reader := claudeReader{reading: r}
 	var turns tree
 	err := r.eachLine(func(line []byte) {
-		if has(headOf(line), `Sidechain":true`) {
+		if has(headOf(line), `"isSidechain":true`) {
 			r.understood = true
 			return
 		}
@@ -127,7 +128,7 @@ func readClaude(r *reading) error {
 		}
 		parent := valueOf(headOf(line), "parentUuid")
 		// An error of the API is written late, under the record that it came after.
-		if has(headOf(line), `api_error"`) {
+		if has(headOf(line), `"api_error"`) {
 			parent = nil
 		}
 		turns.follow(r, id, parent)
@@ -159,7 +160,7 @@ func (r *claudeReader) mayMatter(line []byte) bool {
 	case has(head, `"type":"tool_result"`):
 		// Current versions write each result on a line of its own.
 		id := stringIn(valueOf(head, "tool_use_id"))
-		return id == "" || has(line, `_error":true`) || has(tailOf(line), `answers":`) || !r.passOver(id) ||
+		return id == "" || has(line, `"is_error":true`) || has(tailOf(line), `"answers":`) || !r.passOver(id) ||
 			len(r.calls) > 0 && has(line, `},{"tool_use_id"`)
 	case has(head, `"content":[{"type":"thinking"`):
 		return has(line, `{"type":"text"`, `{"type":"tool_use"`)
@@ -219,6 +220,12 @@ func (r *claudeReader) parse(line []byte) {
 
 // message adds what was sent in the user's name. isMeta is true if the client wrote it.
 func (r *claudeReader) message(text string, origin claudeOrigin, isMeta bool) {
+	// This warning comes just before a command that only the client hears, such as /model.
+	isLocal := r.afterCaveat && strings.HasPrefix(text, "<command-name>")
+	r.afterCaveat = strings.HasPrefix(text, "<local-command-caveat>")
+	if isLocal {
+		return
+	}
 	fromProgram := origin.Kind != "" && origin.Kind != "human"
 	if !isMeta && !fromProgram {
 		r.prompt(text)
@@ -242,7 +249,7 @@ func (r *claudeReader) results(record *claudeRecord) {
 		if b.Type != "tool_result" {
 			continue
 		}
-		output := joinText(b.Content)
+		output := string(b.Content)
 		pending, known := r.calls[b.ToolUseID]
 		if pending.isPlan && pending.plan == "" {
 			r.reply(details.Plan)

@@ -105,8 +105,17 @@ func decode(data []byte, v any) bool {
 // words can match a part that starts with one and has another.
 func has(line []byte, parts ...string) bool {
 	for _, part := range parts {
-		if bytes.Contains(line, []byte(part)) {
-			return true
+		// A search is many times quicker if it starts with a rare byte.
+		rare := max(0, strings.IndexAny(part, "_-yqgkuh"))
+		for at := rare; at < len(line); at++ {
+			next := bytes.Index(line[at:], []byte(part[rare:]))
+			if next < 0 {
+				break
+			}
+			at += next
+			if string(line[at-rare:at]) == part[:rare] {
+				return true
+			}
 		}
 	}
 	return false
@@ -213,7 +222,7 @@ type blocks[T any] []T
 func (b *blocks[T]) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"':
-		data = []byte(`[{"type":"text","text":` + string(data) + `}]`)
+		data = slices.Concat([]byte(`[{"type":"text","text":`), data, []byte(`}]`))
 	case '{':
 		data = []byte(`[` + string(data) + `]`)
 	}
@@ -223,6 +232,20 @@ func (b *blocks[T]) UnmarshalJSON(data []byte) error {
 
 // textBlock is a block of which only the text matters.
 type textBlock struct{ Text string }
+
+// resultText is the text of a result: a string, or that of its blocks. It is quicker to read than blocks.
+type resultText string
+
+func (t *resultText) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		decode(data, (*string)(t))
+		return nil
+	}
+	var content blocks[textBlock]
+	err := content.UnmarshalJSON(data)
+	*t = resultText(joinText(content))
+	return err
+}
 
 func joinText(content blocks[textBlock]) string {
 	var texts []string

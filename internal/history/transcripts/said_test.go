@@ -114,6 +114,8 @@ func TestWhatIsSaidInsideATurn(t *testing.T) {
 			`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Done.","origin":{"kind":"peer","from":"scout"}}}`,
 			`{"type":"user","planContent":"Use a queue.","message":{"content":"Implement the following plan:\n\nUse a queue."}}`,
 			`{"type":"user","isMeta":true,"message":{"content":"An expanded skill."}}`,
+			`{"type":"user","isMeta":true,"message":{"content":"<local-command-caveat>Ignore these.</local-command-caveat>"}}`,
+			`{"type":"user","message":{"content":"<command-name>/newly-built-in</command-name><command-args>on</command-args>"}}`,
 			`{"type":"user","isSidechain":true,"message":{"content":"A subagent's task."}}`,
 			`{"type":"user","isSidechain": true,"message":{"content":"A subagent's task."}}`,
 			`{"type":"user","message":{"content":"=== brainspike ===\nplatypus\n=== end brainspike ===\nwhy this?"}}`,

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/history/errorline"
 )
 
@@ -130,12 +131,8 @@ func (r *reading) edit(id, path string) {
 
 // patch adds the files of a patch in the format of Codex, which other agents use too.
 func (r *reading) patch(id, patch, workdir string) {
-	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if path, found := strings.CutPrefix(line, header); found {
-				r.edit(id, pathIn(workdir, strings.TrimSpace(path)))
-			}
-		}
+	for _, path := range client.PatchedFiles(patch) {
+		r.edit(id, pathIn(workdir, path))
 	}
 }
 
