@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/brainspike/brainspike/host/internal/archivecli"
 	"github.com/brainspike/brainspike/host/internal/author"
 	"github.com/brainspike/brainspike/host/internal/mcpserver"
 	"github.com/brainspike/brainspike/internal/bundle"
@@ -13,8 +14,9 @@ import (
 // Commands are the programs that brainspike hands a command on to, so that no prompt
 // pays for their libraries. A line here is all that a new one needs to be installed.
 var Commands = bundle.Programs{
-	"brainspike-author": func() { os.Exit(author.Main()) },
-	"brainspike-mcp":    serveMCP,
+	"brainspike-archive": func() { os.Exit(archivecli.Main()) },
+	"brainspike-author":  func() { os.Exit(author.Main()) },
+	"brainspike-mcp":     serveMCP,
 }
 
 func serveMCP() {

@@ -35,7 +35,7 @@ const (
 type Query struct {
 	Scope
 	Mode Mode
-	// Event is "prompt", "tool", "start", or empty on the command line.
+	// Event is "prompt", "tool", "start", "stop", or empty on the command line.
 	Event string
 	// Tool is the tool's name, for a tool event.
 	Tool string

@@ -25,6 +25,8 @@ type Client struct {
 	OldestVersion string
 	// SessionVariable, if set, holds the conversation's id in the agent's commands.
 	SessionVariable string
+	// HidesNotices is true if the user never sees a reply's Notice.
+	HidesNotices bool
 	// Settings says where the client keeps its hooks, as seen from a project.
 	Settings    func(project.Project) Settings
 	Transcripts Transcripts

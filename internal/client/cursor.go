@@ -15,7 +15,7 @@ import (
 // documents and was never run. Those list no context in the reply to a prompt or a
 // failure; other projects report that it arrives.
 var Cursor = register(&Client{
-	Name: "cursor", Program: "cursor-agent",
+	Name: "cursor", Program: "cursor-agent", HidesNotices: true,
 	Hooks: []Hook{
 		{"beforeSubmitPrompt", "", Prompt},
 		{"postToolUse", "^(Shell|Grep|Read|Write)$", Tool},

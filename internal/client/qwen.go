@@ -12,7 +12,7 @@ import (
 // Qwen is Qwen Code. It has Claude Code's events and Gemini CLI's tools, and takes
 // context after a tool call, not before. It shows a notice on none of these events.
 var Qwen = register(&Client{
-	Name: "qwen", Program: "qwen",
+	Name: "qwen", Program: "qwen", HidesNotices: true,
 	Hooks: []Hook{
 		{"UserPromptSubmit", "", Prompt},
 		{"PostToolUse", "^(grep_search|glob|run_shell_command|web_search|web_fetch|read_file|write_file|edit)$", Tool},

@@ -49,7 +49,7 @@ func checkQuokkaExchange(u *testkit.User, agent string) {
 	key := "conversations:" + hits[0].Key
 	lt.Shows(u, u.Run("show", key), "A conversation with "+agent, "User: Why do quokka charges fail?\n", "Ran: cat wombat.cfg",
 		"Failed: cat: wombat.cfg: No such file or directory\n", "Edited: ledger.txt\n", "Agent: The numbat ledger rejects them.\n",
-		"!none.txt", "!platypus", "!bilby")
+		"!none.txt", "!platypus")
 	for name, block := range map[string]string{
 		"prompt":  ask(u, "a", "What did we say of the numbat ledger?"),
 		"file":    read(u, "b", "ledger.txt"),
@@ -75,7 +75,7 @@ func TestEveryAgentIsFoundAndShown(t *testing.T) {
 		if next == nil {
 			u.T.Fatalf("no next key in %s", shown)
 		}
-		lt.Shows(u, u.Run("show", next[1]), "Agent: They are long.", "!quokka")
+		lt.Shows(u, u.Run("show", next[1]), "Agent: They are long.", "earlier\nUser: Why do quokka", "!wombat")
 	})
 }
 
@@ -103,7 +103,7 @@ func sessionOf(u *testkit.User, search string) string {
 	if !filepath.IsAbs(hit.Location) {
 		return hit.Location
 	}
-	heading, _, _ := strings.Cut(u.Run("show", "conversations:"+hit.Key), "\n\nUser:")
+	heading, _, _ := strings.Cut(u.Run("show", "conversations:"+hit.Key), "\n")
 	return heading[strings.LastIndexByte(heading, ' ')+1:]
 }
 

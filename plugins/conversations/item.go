@@ -1,14 +1,12 @@
 package conversations
 
 import (
-	"crypto/sha256"
-	"encoding/base32"
+	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/errorline"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/redact"
@@ -19,18 +17,8 @@ import (
 	"github.com/brainspike/brainspike/sdk/text"
 )
 
-// shortID names a conversation in eight characters. The end of its source is enough to
-// tell it from the others, and stays the same when the home folder moves.
-func shortID(c transcripts.Conversation) string {
-	dir, name := filepath.Split(c.Source())
-	sum := sha256.Sum256([]byte(filepath.Join(filepath.Base(dir), name)))
-	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5]))
-}
-
-// keyOf gives an exchange's key: its conversation and its first record, as in "kq3w7ab2.14".
-func keyOf(c transcripts.Conversation, start transcripts.Position) string {
-	return shortID(c) + "." + strconv.Itoa(start.Line())
-}
+// maxSearched is how much of one message is indexed, in bytes. The rest is a paste.
+const maxSearched = 16 << 10
 
 // meta is what the index keeps of an exchange, beside its title and time.
 type meta struct {
@@ -38,7 +26,7 @@ type meta struct {
 	// Location is the transcript, or else the session's id. Line is 0 where it has no lines.
 	Location string `json:"p"`
 	Line     int    `json:"l,omitempty"`
-	// Record is the ID of the exchange's first entry, and Root that of the conversation's.
+	// Record is the id of the exchange's first record, and Root that of the conversation's.
 	Record string `json:"e,omitempty"`
 	Root   string `json:"r,omitempty"`
 }
@@ -48,16 +36,24 @@ func metaOf(h index.Hit) (m meta) {
 	return m
 }
 
-func hitOf(c transcripts.Conversation, x exchange, root string) index.Hit {
-	m := meta{Agent: c.Agent.Name, Location: c.Path, Record: x.entries[0].ID, Root: root}
-	if c.InDatabase {
-		m.Location = c.Session
+// agentName is the product's name, as people write it.
+func agentName(h archive.Head) string {
+	if agent := transcripts.Named(h.Agent); agent != nil {
+		return agent.Name
 	}
-	if c.HasLines() {
-		m.Line = x.start().Line()
+	return h.Agent
+}
+
+func hitOf(c archive.Conversation, x archive.Exchange, title string) index.Hit {
+	m := meta{Agent: agentName(c.Head), Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
+	if c.File != "" {
+		m.Location = cmp.Or(c.Transcript.Path, c.Session)
+	}
+	if strings.HasSuffix(m.Location, ".jsonl") {
+		m.Line = x.Line
 	}
 	data, _ := json.Marshal(m) // it holds nothing that could fail
-	return index.Hit{Key: keyOf(c, x.start()), Title: x.title, Group: c.Session, Meta: string(data), Time: x.time()}
+	return index.Hit{Key: c.Key(x), Title: title, Group: c.Session, Meta: string(data), Time: x.Ended}
 }
 
 // finish completes a crumb. An agent cannot read a raw transcript, so it gets the key.
@@ -80,39 +76,43 @@ func finish(h index.Hit, c *sdk.Crumb) {
 // errorLink is the link under which an exchange is found by an error that it met.
 func errorLink(line string) string { return "error:" + statefile.Digest(errorline.Normal(line)) }
 
-// newItem puts exchanges with one title in a family, because a fork repeats its parent's,
-// and a script sends the same prompt many times. roots are the tops of the worktrees.
-func newItem(h index.Hit, x exchange, roots []string) index.Item {
-	item := index.Item{Key: h.Key, Title: h.Title, Time: h.Time, Group: h.Group, Family: h.Title, Meta: h.Meta}
-	var edited []string
-	for _, e := range x.entries {
-		switch {
-		case e.Kind == transcripts.Prompt || e.Kind == transcripts.Reply:
-			// In the transcript the whole message is one line.
-			said := strings.ReplaceAll(cutAtSpace(e.Text, maxSpeech), "\n", " ")
-			item.Sections = append(item.Sections, index.Section{Line: e.Line(), Text: withBaseForms(said)})
-			item.Links = append(item.Links, linksIn(said, e.Line())...)
-		case e.Kind == transcripts.Edit && !slices.Contains(edited[max(0, len(edited)-history.MaxFiles):], e.Text):
-			edited = append(edited, e.Text)
-		case e.Kind == transcripts.Failure && e.Text != "":
-			item.Links = append(item.Links, index.Link{Canonical: errorLink(e.Text)})
+// itemsOf leaves out what the user took back, which would be told as fact.
+func itemsOf(c archive.Conversation) (items []index.Item) {
+	titles := c.Titles()
+	for i, x := range c.Exchanges {
+		if !x.TakenBack {
+			items = append(items, newItem(hitOf(c, x, titles[i]), x))
 		}
 	}
-	for i, path := range edited {
-		edited[i] = fromTop(roots, path)
+	return items
+}
+
+// newItem puts exchanges with one title in a family, because a fork repeats its parent's,
+// and a script sends the same prompt many times.
+func newItem(h index.Hit, x archive.Exchange) index.Item {
+	item := index.Item{Key: h.Key, Title: h.Title, Time: h.Time, Group: h.Group, Family: h.Title, Meta: h.Meta}
+	var edited []string
+	for _, s := range x.Steps {
+		switch {
+		case s.IsSpeech():
+			// In the transcript the whole message is one line.
+			said := strings.ReplaceAll(archive.Cut(s.Text, maxSearched), "\n", " ")
+			item.Sections = append(item.Sections, index.Section{Line: s.Line, Text: withBaseForms(strings.ReplaceAll(said, redact.Marker, " "))})
+			item.Links = append(item.Links, linksIn(said, s.Line)...)
+		case s.Kind == archive.Edit && !strings.HasPrefix(s.Text, "/") && !slices.Contains(edited[max(0, len(edited)-history.MaxFiles):], s.Text):
+			edited = append(edited, s.Text)
+		case s.Kind == archive.Failure && s.Text != "":
+			item.Links = append(item.Links, index.Link{Canonical: errorLink(s.Text)})
+		}
 	}
-	edited = slices.DeleteFunc(edited, func(path string) bool { return path == "" })
 	item.Path = strings.Join(edited[:min(len(edited), history.MaxFiles)], " ")
 	item.Links = append(item.Links, history.FileLinks(edited)...)
 	return item
 }
 
-// linksIn leaves out a link that is itself a secret, as a webhook's address is.
 func linksIn(said string, line int) (links []index.Link) {
 	for _, l := range text.Links(said) {
-		if address := "https://" + l.Canonical; redact.Mask(address) == address {
-			links = append(links, index.Link{Canonical: l.Canonical, Line: line})
-		}
+		links = append(links, index.Link{Canonical: l.Canonical, Line: line})
 	}
 	return links
 }

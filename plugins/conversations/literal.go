@@ -1,60 +1,61 @@
 package conversations
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 
-	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/engine/words"
-	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/sdk"
 )
 
-// literal reads the conversations themselves, the latest first, until it has enough.
-func literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
-	found := list(q.Scope)
-	// A fork repeats its parent's records, and counts once.
-	type record struct{ root, id string }
-	counted := map[record]bool{}
-	isNew := func(root string, e transcripts.Entry) bool {
-		r := record{root, e.ID}
-		repeated := counted[r] && e.ID != ""
-		counted[r] = true
-		return !repeated
+// literal reads the conversations that may hold a text, the latest first, until it has enough.
+func (p *project) literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
+	if res.Partial, err = p.catchUp(ctx); res.Partial || err != nil {
+		return res, err
 	}
-	for _, c := range found.Conversations {
+	var a archive.Archive
+	defer a.Close()
+	heads, err := p.heads(&a)
+	if err != nil {
+		return res, err
+	}
+	candidates, err := a.MayHold(p.key, q.Text)
+	if err != nil {
+		return res, err
+	}
+	// A fork repeats its parent's exchanges, and counts once.
+	counted := map[string]bool{}
+	for _, h := range heads {
 		if ctx.Err() != nil || len(res.Crumbs) >= q.Limit {
 			break
 		}
-		if c.Session == q.SessionID || !c.MayHold(q.Text) {
+		if h.Session == q.SessionID || !candidates[h.ID] {
 			continue
 		}
-		crumb, mentioned := firstMention(c, q.Text, isNew)
-		if mentioned {
+		c, err := a.Load(h)
+		if err != nil && !errors.Is(err, archive.ErrNotFound) {
+			return res, err
+		}
+		if crumb, mentioned := firstMention(c, q.Text, counted); mentioned {
 			res.Crumbs = append(res.Crumbs, crumb)
 		}
 	}
 	return res, ctx.Err()
 }
 
-func firstMention(c transcripts.Conversation, literal string, isNew func(root string, e transcripts.Entry) bool) (crumb sdk.Crumb, found bool) {
-	var root string
-	for x, err := range exchanges(c, transcripts.Position{}, "") {
-		if err != nil {
-			debuglog.Dropped("read "+c.Source(), err)
-			break
+// firstMention passes over the exchanges in counted, and adds the one that it finds.
+func firstMention(c archive.Conversation, literal string, counted map[string]bool) (crumb sdk.Crumb, found bool) {
+	for i, x := range c.Exchanges {
+		at := slices.IndexFunc(x.Steps, func(s archive.Step) bool { return s.IsSpeech() && words.ContainsLiteral(s.Text, literal) })
+		if at < 0 || x.TakenBack || x.Record != "" && counted[x.CopyHash()] {
+			continue
 		}
-		root = cmp.Or(root, x.entries[0].ID)
-		i := slices.IndexFunc(x.entries, func(e transcripts.Entry) bool {
-			isSpeech := e.Kind == transcripts.Prompt || e.Kind == transcripts.Reply
-			return isSpeech && words.ContainsLiteral(e.Text, literal) && isNew(root, e)
-		})
-		if i >= 0 {
-			crumb.Line = x.entries[i].Line()
-			finish(hitOf(c, x, root), &crumb)
-			return crumb, true
-		}
+		counted[x.CopyHash()] = true
+		crumb.Line = x.Steps[at].Line
+		finish(hitOf(c, x, c.Titles()[i]), &crumb)
+		return crumb, true
 	}
 	return crumb, false
 }

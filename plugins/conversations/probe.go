@@ -1,16 +1,16 @@
-// Package conversations is conversations, which searches what the user and the coding
-// agents said and did in a project's earlier conversations.
+// Package conversations is the probe that searches what the user and the coding agents said
+// and did in a project's earlier conversations. It imports their transcripts into the
+// archive, and answers from that alone.
 package conversations
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/paths"
@@ -25,8 +25,9 @@ func New() sdk.Probe {
 		Name:        "conversations",
 		Description: "this project's earlier conversations",
 		Version:     sdk.Version(),
-		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief, sdk.File, sdk.Failure},
-		Env:         append([]string{history.NowVariable}, transcripts.Variables...),
+		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief, sdk.File, sdk.Failure, sdk.TurnEnd},
+		Env:         append([]string{clock.Variable}, transcripts.Variables...),
+		Settings:    []string{"keep"},
 		OptIn:       true,
 		Detect:      detect,
 		TestQuery:   health,
@@ -35,103 +36,71 @@ func New() sdk.Probe {
 	}
 }
 
-func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
-	found := finder.First(projectOf(s))
-	switch {
-	// Transcripts change all the time and seldom all go, so none is watched.
-	case len(found.Conversations) > 0:
-		return sdk.Layer{Present: true, Reason: "transcripts of " + found.Conversations[0].Agent.Name + " and any other agent", TTL: time.Hour}, nil
-	case len(found.Errors) > 0:
-		return sdk.Layer{Present: true, Reason: "transcripts that cannot be read", TTL: time.Minute}, nil
-	}
-	return sdk.Layer{Reason: "no agent has a transcript of this project", Watch: toWatch(found), TTL: time.Hour}, nil
-}
-
-// toWatch gives the paths in which a project's first conversation may appear. The host
-// looks at each of them on every event, so of many folders it gets the busiest.
-func toWatch(found transcripts.Listing) []string {
-	const most = 24
-	changed := map[string]time.Time{}
-	for _, dir := range found.Folders {
-		if info, err := os.Stat(dir); err == nil {
-			changed[dir] = info.ModTime()
-		}
-	}
-	busiest := slices.SortedFunc(maps.Keys(changed), func(a, b string) int { return changed[b].Compare(changed[a]) })
-	watched := slices.Concat(found.Missing[:min(len(found.Missing), most)], busiest[:min(len(busiest), most)])
-	// The top of an agent's store matters however long it has been idle.
-	for _, dir := range found.Folders {
-		_, hasParent := changed[filepath.Dir(dir)]
-		if !hasParent && !slices.Contains(watched, dir) {
-			watched = append(watched, dir)
-		}
-	}
-	return watched
-}
-
-func indexOf(s sdk.Scope) index.Layer {
+func indexID(s sdk.Scope) string {
 	stores := []string{paths.Home()}
 	for _, name := range transcripts.Variables {
 		stores = append(stores, os.Getenv(name))
 	}
-	id := fmt.Sprintf("conversations 2 %q %q %t %q", s.MainRoot, stores, s.Isolate, s.ExcludeProjects)
-	return index.Layer{CacheDir: s.CacheDir, ID: id, NewReader: func() index.Reader { return &reader{scope: s} }}
+	return fmt.Sprintf("conversations 3 %q %q %t %q", cmp.Or(s.Project, s.MainRoot), stores, s.Isolate, s.ExcludeProjects)
 }
 
-func health(ctx context.Context, c sdk.Check) (sdk.Health, error) {
-	defer askers.enter("")()
-	h, err := indexOf(c.Scope).Health(ctx)
+func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
+	p, err := projectOf(q.Scope)
 	if err != nil {
-		return h, err
+		return res, err
 	}
-	// The index counts exchanges, and people count conversations.
-	found := list(c.Scope)
-	h.Noun = "conversation"
-	h.Items = max(0, len(found.Conversations)-h.Pending)
-	for _, err := range found.Errors {
-		h.Problems = append(h.Problems, sdk.Problem{
-			Warning: true, Summary: "some conversations are left out: " + err.Error(),
-			Fix: "if it is not too large, check that you can read it, and that brainspike is as new as the agent that wrote it",
-		})
-	}
-	return h, nil
-}
-
-func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
-	if q.Mode == sdk.Literal && len(q.Links) == 0 {
-		return literal(ctx, q)
+	defer func() { res.Forgotten = p.takeRemoved() }()
+	switch {
+	case q.Mode == sdk.TurnEnd:
+		return res, p.endTurn(ctx)
+	case q.Mode == sdk.Literal && len(q.Links) == 0:
+		return p.literal(ctx, q)
 	}
 	defer askers.enter(q.SessionID)()
 	q.Terms = baseTerms(q.Terms)
 	var hits []index.Hit
-	view := viewOf(q, func(h index.Hit) { hits = append(hits, h) })
-	res, err := answer(ctx, q, view)
+	res, err = p.answer(ctx, q, viewOf(q, func(h index.Hit) { hits = append(hits, h) }))
 	if err != nil || len(hits) == 0 {
 		return res, err
 	}
-	// Forks are rare and costly to look into, so that waits until there is something to show.
-	inherited := inheritance(q, hits)
-	if inherited == nil {
-		return res, nil
+	// Forks are rare, so looking into them waits until there is something to show.
+	inherited, err := p.inheritance(q, hits)
+	if err != nil || inherited == nil {
+		return res, err
 	}
-	view = viewOf(q, func(index.Hit) {})
+	view := viewOf(q, func(index.Hit) {})
 	view.Skip = inherited
-	return answer(ctx, q, view)
+	return p.answer(ctx, q, view)
+}
+
+// endTurn imports the turn that has just ended, which may be the conversation's last.
+func (p *project) endTurn(ctx context.Context) error {
+	// Some agents write the last answer only after their hooks have run.
+	const lateWrite = 2 * time.Second
+	time.AfterFunc(lateWrite, func() {
+		if exists(p.key) {
+			_, _ = p.catchUp(context.Background()) // the next event meets any error again
+		}
+	})
+	_, err := p.catchUp(ctx)
+	return err
+}
+
+// catchUp waits for the archive and the index as a command does.
+func (p *project) catchUp(ctx context.Context) (partial bool, err error) {
+	defer askers.enter("")()
+	_, partial, err = p.index.Lookup(ctx, index.Selection{Group: func(string) bool { return false }, Interactive: true})
+	return partial, err
 }
 
 // viewOf leaves out the running conversation, and gives one crumb for each other. It calls
 // shown for each crumb.
 func viewOf(q sdk.Query, shown func(index.Hit)) index.View {
-	var muted []string
-	// `seen` answers a question of fact, so muting has no say in it.
-	if q.Mode != sdk.Literal {
-		muted = mutedSessions()
-	}
 	sessions := map[string]bool{}
 	titles := map[string]bool{}
 	return index.View{
 		Group: func(session string) index.Visibility {
-			if session == q.SessionID || slices.Contains(muted, session) {
+			if session == q.SessionID {
 				return index.Excluded
 			}
 			return index.Own
@@ -153,15 +122,14 @@ func isOwnIn(view index.View) func(session string) bool {
 	return func(session string) bool { return view.Group(session) == index.Own }
 }
 
-func answer(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
-	layer := indexOf(q.Scope)
+func (p *project) answer(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
 	switch {
 	case q.Mode == sdk.Failure:
-		return sameError(ctx, layer, q, view)
-	case q.Mode == sdk.Search && q.Event == "" && !past.Parse(q.Text, time.Now()).Recap:
-		return search(ctx, layer, q, view)
+		return sameError(ctx, p.index, q, view)
+	case q.Mode == sdk.Search && q.Event == "" && !past.Parse(q.Text, clock.Now()).Recap:
+		return p.search(ctx, q, view)
 	case q.Mode == sdk.Search:
 		q.Links = nil // a link that was only mentioned has no notes
 	}
-	return history.Layer{Index: layer, View: view, Episode: func(h index.Hit) string { return h.Group }}.Answer(ctx, q)
+	return history.Layer{Index: p.index, View: view, Episode: func(h index.Hit) string { return h.Group }}.Answer(ctx, q)
 }

@@ -16,7 +16,7 @@ import (
 type object = map[string]any
 
 func enabled(t *testing.T) *testkit.User {
-	u := testkit.NewUser(t, "brainspike-probe-conversations")
+	u := testkit.NewUser(t, "brainspike-probe-conversations", "brainspike-archive")
 	u.Write(lt.Config, "[probes.conversations]\nenabled = true\n")
 	u.Env = append(u.Env, "BRAINSPIKE_INDEX_WAIT=1m")
 	return u

@@ -1,87 +1,117 @@
 package conversations
 
 import (
+	"cmp"
+	"errors"
 	"os"
-	"path/filepath"
-	"strings"
+	"sync"
 
-	"github.com/brainspike/brainspike/internal/exclude"
-	"github.com/brainspike/brainspike/internal/history/transcripts"
-	"github.com/brainspike/brainspike/internal/paths"
-	"github.com/brainspike/brainspike/internal/project"
-	"github.com/brainspike/brainspike/internal/regular"
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/importer"
 	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/index"
 )
 
-// finder serves all of a resident's projects.
-var finder transcripts.Finder
+// project is what a resident knows of one project between requests.
+type project struct {
+	key   string
+	index index.Layer
 
-func list(s sdk.Scope) transcripts.Listing { return finder.List(projectOf(s)) }
+	// importing guards importer. An import is slow, so no request waits for this lock.
+	importing sync.Mutex
+	importer  importer.Importer
 
-// projectOf chooses the conversations that began in the project, a subfolder or a worktree.
-func projectOf(s sdk.Scope) transcripts.Project {
-	return transcripts.Project{
-		Roots:  worktrees(s.MainRoot),
-		Holds:  func(folder string) bool { return holds(s, folder) },
-		Adopts: s.AllowsFolder,
-	}
+	mu sync.Mutex
+	// settings and off are those of the latest request.
+	settings importer.Settings
+	off      bool
+	// problems are those of the latest import.
+	problems []sdk.Problem
+	// removed holds the IDs and sessions of conversations that lost text, until the host is told.
+	removed []string
 }
 
-func holds(s sdk.Scope, folder string) bool {
-	p := project.Find(folder)
-	for !project.Same(p.Main, s.MainRoot) {
-		parent, isSubmodule := p.Superproject()
-		if !isSubmodule {
-			return false
-		}
-		p = parent
+// projects holds a *project for each index.
+var projects sync.Map
+
+func projectOf(s sdk.Scope) (*project, error) {
+	keep, err := importer.KeepIn(s.Settings)
+	if err != nil {
+		return nil, err
 	}
-	// A folder that is gone may have been another project's clone inside this one.
-	excluded := exclude.Parse(s.ExcludeProjects)
-	return exists(folder) || !excluded.Folder(folder) || excluded.Folder(s.MainRoot)
+	fresh := &project{key: cmp.Or(s.Project, s.MainRoot)}
+	fresh.index = index.Layer{CacheDir: s.CacheDir, ID: indexID(s), NewReader: func() index.Reader { return &reader{project: fresh} }}
+	known, _ := projects.LoadOrStore([2]string{s.CacheDir, fresh.index.ID}, fresh)
+	p := known.(*project)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.settings = importer.Settings{Project: p.key, Keep: keep, Isolate: s.Isolate, Exclude: s.ExcludeProjects, CacheDir: s.CacheDir}
+	p.off = s.Off
+	return p, nil
 }
 
-// worktreesFolder changes when a linked worktree is added or removed.
-func worktreesFolder(main string) string { return filepath.Join(main, ".git", "worktrees") }
-
-// worktrees gives the top of the main checkout, and of each linked worktree.
-func worktrees(main string) []string {
-	roots := []string{main}
-	linked, _ := os.ReadDir(worktreesFolder(main)) // most projects have none
-	for _, e := range linked {
-		dir := filepath.Join(worktreesFolder(main), e.Name())
-		pointer, _ := regular.Head(filepath.Join(dir, "gitdir"), 4096) // a broken one names no worktree
-		dotGit := strings.TrimSpace(string(pointer))
-		if !filepath.IsAbs(dotGit) {
-			dotGit = filepath.Join(dir, dotGit)
-		}
-		// An unpacked archive could name any folder, so the worktree must agree.
-		if p := project.Find(filepath.Dir(dotGit)); p.Main == main && p.Root != main {
-			roots = append(roots, p.Root)
-		}
-	}
-	return roots
+func (p *project) wanted() (settings importer.Settings, off bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.settings, p.off
 }
 
-// fromTop gives a file's path from the top of its worktree, so that an edit in one worktree
-// is found from another. It is empty for a file outside the project.
-func fromTop(roots []string, path string) string {
-	for _, spelling := range []string{filepath.Clean(path), project.Resolve(path)} {
-		top := ""
-		for _, root := range roots {
-			if paths.Within(root, spelling) && len(root) > len(top) {
-				top = root
-			}
+// survey finds the project's transcripts.
+func (p *project) survey() *importer.Survey {
+	p.importing.Lock()
+	defer p.importing.Unlock()
+	p.importer.Settings, _ = p.wanted()
+	return p.importer.Survey()
+}
+
+func (p *project) noteRemoved(ids []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.removed = append(p.removed, ids...)
+}
+
+func (p *project) takeRemoved() (ids []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	ids, p.removed = p.removed, nil
+	return ids
+}
+
+// heads lists the conversations that can be found, the latest first.
+func (p *project) heads(a *archive.Archive) (visible []archive.Head, err error) {
+	settings, _ := p.wanted()
+	all, err := a.Heads(p.key)
+	hidden := map[string]bool{}
+	for _, h := range all {
+		if _, known := hidden[h.Folder]; !known {
+			hidden[h.Folder] = settings.Hides(h.Folder)
 		}
-		if top == "" {
-			continue
+		if h.Count > 0 && !hidden[h.Folder] {
+			visible = append(visible, h)
 		}
-		relative := strings.TrimPrefix(spelling[len(top):], "/")
-		// Claude Code makes worktrees here, and removes them when the work is done.
-		if inWorktree, found := strings.CutPrefix(relative, ".claude/worktrees/"); found {
-			_, relative, _ = strings.Cut(inWorktree, "/")
-		}
-		return relative
 	}
-	return ""
+	return visible, err
+}
+
+// load reads the conversation with that ID or session, if it can be found.
+func (p *project) load(id string) (archive.Conversation, error) {
+	var a archive.Archive
+	defer a.Close()
+	h, err := a.Find(p.key, id)
+	if settings, _ := p.wanted(); err == nil && settings.Hides(h.Folder) {
+		err = archive.ErrNotFound
+	}
+	var c archive.Conversation
+	if err == nil {
+		c, err = a.Load(h)
+	}
+	if errors.Is(err, archive.ErrNotFound) {
+		return c, sdk.ErrNoItem
+	}
+	return c, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

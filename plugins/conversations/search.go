@@ -3,10 +3,10 @@ package conversations
 import (
 	"context"
 	"fmt"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/sdk"
@@ -34,18 +34,18 @@ const (
 )
 
 // search answers a person or an agent who asks outright, with whole conversations.
-func search(ctx context.Context, layer index.Layer, q sdk.Query, view index.View) (sdk.Result, error) {
-	when := periodIn(q.Text, time.Now())
+func (p *project) search(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
+	when := periodIn(q.Text, clock.Now())
 	if when.isAllOf(q.Text) {
-		return heldIn(ctx, layer, when, view)
+		return heldIn(ctx, p.index, when, view)
 	}
 	q.Terms = when.discount(q.Terms)
-	ranking, err := layer.RankGroups(ctx, q, view, when.favour)
+	ranking, err := p.index.RankGroups(ctx, q, view, when.favour)
 	res := sdk.Result{Partial: ranking.Partial}
 	lenient := leniency(q.Terms, ranking)
 	best := score.Sigmoid(max(ranking.LogOdds, min(maxLifted, (ranking.LogOdds+lenient)/3)))
 	floor := min(best, listedFrom)
-	fits := furtherTest(q)
+	fits := p.furtherTest(q)
 	for _, m := range ranking.Matches {
 		if m.Share < minShare || !fits(m.Hit) {
 			continue

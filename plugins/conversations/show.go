@@ -1,128 +1,142 @@
 package conversations
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/sdk"
 )
 
-// These bound what is shown, in bytes. The host would cut a long text at its end, which is
-// where an exchange has its outcome.
+// maxShown bounds the text in bytes. The host would cut a longer one at its end, which is
+// where a conversation has its outcome.
+const maxShown = 11 << 10
+
+// How many of the user's turns are shown before and after an exchange. The later ones often
+// correct it.
 const (
-	maxShownPrompt  = 1500
-	maxShownReply   = 3000
-	maxShownCommand = 200
-	maxShownSteps   = 5500
+	turnsBefore = 4
+	turnsAfter  = 10
 )
 
-// show reads the conversation itself, so it never gives words that were removed from it.
-func show(_ context.Context, s sdk.Scope, key string) (string, error) {
-	for _, c := range list(s).Conversations {
-		id, number, _ := strings.Cut(key, ".")
-		line, err := strconv.Atoi(number)
-		switch {
-		case key == c.Session:
-			return showExchange(s, c, 0)
-		case err == nil && line > 0 && id == shortID(c):
-			return showExchange(s, c, line)
-		}
+// show catches up first, so that it never gives words that were removed from a transcript.
+func show(ctx context.Context, s sdk.Scope, key string) (string, error) {
+	p, err := projectOf(s)
+	if err != nil {
+		return "", err
 	}
-	return "", sdk.ErrNoItem
-}
-
-// showExchange gives the exchange that starts at a line or, for 0, the first.
-func showExchange(s sdk.Scope, c transcripts.Conversation, line int) (string, error) {
-	var shown string
-	for x, err := range exchanges(c, transcripts.Position{Before: max(0, line-1)}, "") {
-		switch {
-		case err != nil:
-			return "", fmt.Errorf("read %s: %w", c.Path, err)
-		case shown != "":
-			return shown + "\nThe conversation goes on in conversations:" + keyOf(c, x.start()) + "\n", nil
-		case line > 0 && x.start().Line() != line:
-			return "", sdk.ErrNoItem
-		}
-		shown = heading(c, x) + "\n\n" + strings.Join(fit(steps(x, worktrees(s.MainRoot))), "\n") + "\n"
+	if _, err := p.catchUp(ctx); err != nil {
+		return "", err
 	}
-	if shown == "" {
+	id, line := archive.ParseKey(key)
+	c, err := p.load(id)
+	if err != nil {
+		return "", err
+	}
+	if line == 0 {
+		return showConversation(c), nil
+	}
+	i, found := c.At(line)
+	if !found {
 		return "", sdk.ErrNoItem
 	}
-	return shown, nil
+	return showExchange(c, i), nil
 }
 
-func heading(c transcripts.Conversation, x exchange) string {
-	heading := "A conversation with " + c.Agent.Name
-	if at := x.time(); !at.IsZero() {
-		heading += ", " + at.Local().Format("2006-01-02 15:04")
+// showConversation gives all of a short conversation, and an outline of a long one.
+func showConversation(c archive.Conversation) string {
+	d := newDraft(c, 0, len(c.Exchanges))
+	d.room = maxShown - len(heading(c, c.Exchanges[0]))
+	if d.takeAll() {
+		return heading(c, c.Exchanges[0]) + d.String()
+	}
+	const note = "This is an outline. Show an exchange's key to read more of it.\n"
+	d.room -= len(note)
+	// If even the starts of the user's turns do not fit, the first and the latest do.
+	order := []int{0}
+	for i := len(c.Exchanges) - 1; i > 0; i-- {
+		order = append(order, i)
+	}
+	d.take(order[:min(2, len(order))], isOutcome, 600)
+	for _, limit := range []int{100, 200, 400} {
+		d.take(order, isUsers, limit)
+	}
+	d.take(order, isOutcome, 200)
+	d.take(order, isUsers, 1500)
+	d.take(order, isOutcome, 800)
+	d.take(order, isEdit, 200)
+	d.take(order, isOutcome, 3000)
+	return heading(c, c.Exchanges[0]) + note + d.String()
+}
+
+// showExchange gives one exchange, among what the user said before and after it.
+func showExchange(c archive.Conversation, at int) string {
+	const (
+		// maxSteps bounds what the exchange's own steps take once the user's turns have their room.
+		maxSteps = 3500
+		maxKeys  = 300
+	)
+	before, after := neighbours(c, at, -1, turnsBefore), neighbours(c, at, 1, turnsAfter)
+	first, last := at, at
+	if len(before) > 0 {
+		first = before[len(before)-1]
+	}
+	if len(after) > 0 {
+		last = after[len(after)-1]
+	}
+	head := heading(c, c.Exchanges[at])
+	d := newDraft(c, first, last+1)
+	d.focus = at
+	d.room = maxShown - len(head) - maxKeys
+	own := []int{at}
+	d.take(own, isUsers, 1500)
+	d.take(own, isOutcome, 3000)
+	d.take(after[:min(3, len(after))], isUsers, 600)
+	d.take(after, isUsers, 250)
+	d.take(before, isUsers, 250)
+	d.take(after[:min(3, len(after))], isOutcome, 300)
+	d.take(own, isAroundAnswer, 600)
+	d.room = min(d.room, maxSteps)
+	d.take(own, isAroundFailure, 200)
+	d.take(own, isEdit, 200)
+	d.take(own, isSpeech, 1000)
+	d.take(own, isAny, 200)
+
+	keys := "\n"
+	if at > 0 {
+		keys += "The exchange before is " + keyOf(c, c.Exchanges[at-1]) + "\n"
+	}
+	if at+1 < len(c.Exchanges) {
+		keys += "The conversation goes on in " + keyOf(c, c.Exchanges[at+1]) + "\n"
+	}
+	return head + d.String() + keys + "All of it is in conversations:" + c.ID + "\n"
+}
+
+// neighbours lists the nearest exchanges on one side in which the user said something that stands.
+func neighbours(c archive.Conversation, at, step, most int) (found []int) {
+	for i := at + step; i >= 0 && i < len(c.Exchanges) && len(found) < most; i += step {
+		if x := c.Exchanges[i]; !x.TakenBack && slices.ContainsFunc(x.Steps, archive.Step.ByUser) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func keyOf(c archive.Conversation, x archive.Exchange) string { return "conversations:" + c.Key(x) }
+
+func heading(c archive.Conversation, x archive.Exchange) string {
+	heading := fmt.Sprintf("A conversation with %s, %s", agentName(c.Head), x.Ended.Local().Format(minute))
+	if x.Branch != "" {
+		heading += ", on " + x.Branch
 	}
 	// OpenCode's ids look like secrets, and would be masked.
-	if redact.Mask(c.Session) != c.Session {
-		return heading
+	if redact.Mask(c.Session) == c.Session {
+		heading += ", session " + c.Session
 	}
-	return heading + ", session " + c.Session
-}
-
-// steps gives a paragraph for each thing that was said or done.
-func steps(x exchange, roots []string) (all []string) {
-	for _, e := range x.entries {
-		switch {
-		case e.Kind == transcripts.Prompt:
-			all = append(all, "User: "+shorten(e.Text, maxShownPrompt)+"\n")
-		case e.Kind == transcripts.Reply:
-			all = append(all, "Agent: "+shorten(e.Text, maxShownReply)+"\n")
-		case e.Kind == transcripts.Command && e.Text != "":
-			all = append(all, "Ran: "+oneLine(shorten(e.Text, maxShownCommand)))
-		case e.Kind == transcripts.Edit:
-			all = append(all, "Edited: "+cmp.Or(fromTop(roots, e.Text), e.Text))
-		case e.Kind == transcripts.Failure:
-			all = append(all, "Failed: "+cmp.Or(e.Text, "with no message that names a cause"))
-		}
+	if c.Title != "" {
+		heading += "\nTitle: " + c.Title
 	}
-	return slices.Compact(all)
-}
-
-func shorten(s string, limit int) string {
-	s = redact.Mask(s)
-	if len(s) <= limit {
-		return s
-	}
-	return cutAtSpace(s, limit) + " […]"
-}
-
-// fit keeps the prompt and the outcome, then each failure with the step before it and the
-// two after it, and then as many of the other steps as there is room for, the latest first.
-func fit(steps []string) (kept []string) {
-	const gap = "[…]"
-	last := len(steps) - 1
-	wanted := []int{0, last}
-	for i, step := range slices.Backward(steps) {
-		if strings.HasPrefix(step, "Failed: ") {
-			wanted = append(wanted, i, max(i-1, 0), min(i+1, last), min(i+2, last))
-		}
-	}
-	for i := range slices.Backward(steps) {
-		wanted = append(wanted, i)
-	}
-	room := maxShownSteps
-	taken := make([]bool, len(steps))
-	for _, i := range wanted {
-		if size := len(steps[i]) + len(gap) + 2; !taken[i] && size <= room {
-			taken[i] = true
-			room -= size
-		}
-	}
-	for i, step := range steps {
-		if !taken[i] {
-			step = gap
-		}
-		kept = append(kept, step)
-	}
-	return slices.Compact(kept)
+	return heading + "\n"
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
-	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 	"github.com/brainspike/brainspike/sdk/text"
@@ -21,14 +20,14 @@ var actionStems = strings.Fields("amend break commit fix push redo rerun revert 
 
 // furtherTest gives what a match must also pass. It matters for a search whose terms alone
 // would match nearly every conversation, since each says "sounds good" somewhere.
-func furtherTest(q sdk.Query) func(index.Hit) bool {
+func (p *project) furtherTest(q sdk.Query) func(index.Hit) bool {
 	typed := strings.TrimSpace(q.Text)
 	namesAction := slices.ContainsFunc(q.Terms, func(t text.Term) bool { return slices.Contains(actionStems, t.Stem) })
 	isKeywords := len(q.Terms) >= len(strings.Fields(typed))
 	switch {
 	// "/clear" is not the word "clear".
 	case slashWord.MatchString(typed):
-		return func(h index.Hit) bool { return says(h.Group, typed) }
+		return func(h index.Hit) bool { return p.says(h.Group, typed) }
 	case !isSmallTalk(typed), namesAction && isKeywords:
 		return func(index.Hit) bool { return true }
 	}
@@ -39,11 +38,8 @@ func furtherTest(q sdk.Query) func(index.Hit) bool {
 
 func isSmallTalk(s string) bool { return len(text.Terms(s)) == 0 }
 
-func says(session, literal string) bool {
-	c, known := finder.Known(session)
-	if !known {
-		return false
-	}
-	_, found := firstMention(c, literal, func(string, transcripts.Entry) bool { return true })
+func (p *project) says(session, literal string) bool {
+	c, _ := p.load(session) // one that cannot be read says nothing
+	_, found := firstMention(c, literal, map[string]bool{})
 	return found
 }

@@ -13,28 +13,21 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/brainspike/brainspike/host/internal/sidecmd"
 )
 
 // Main runs the command line, and returns an exit status that means what the host's does.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	status := 2 // until the arguments have been accepted
 	root := &cobra.Command{
-		Use:               "plugins",
-		Short:             "Write and check probes",
-		Annotations:       map[string]string{cobra.CommandDisplayNameAnnotation: "brainspike plugins"},
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		PersistentPreRun:  func(*cobra.Command, []string) { status = 1 },
+		Use:         "plugins",
+		Short:       "Write and check probes",
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "brainspike plugins"},
 	}
 	root.AddCommand(newCommand(), testCommand())
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "brainspike:", err)
-		return status
-	}
-	return 0
+	return sidecmd.Main(ctx, root)
 }
 
 func oneArgument(cmd *cobra.Command, args []string) error {

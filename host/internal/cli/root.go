@@ -42,6 +42,10 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 	group("Look", searchCommand(), seenCommand(), showCommand())
 	group("Watch", statusCommand(), logCommand(), lastCommand(), statsCommand())
 	group("Steer", onCommand(), offCommand(), muteCommand(), unmuteCommand(), stopCommand())
+	group("Keep",
+		sideCommand(archiveBinary, "forget", "Remove conversations, or parts of them, for good", "forget"),
+		sideCommand(archiveBinary, "export", "Print this project's archive as JSON Lines, for a backup", "export"),
+		sideCommand(archiveBinary, "import", "Add an export to the archive", "import"))
 	group("Share",
 		sideCommand(repoBinary, "repo", "Keep a repo's memory, handoff and secret gates"),
 		sideCommand(teamBinary, "team", "Share pointers to your notes through PostgreSQL"))

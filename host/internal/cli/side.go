@@ -14,12 +14,13 @@ import (
 
 // Every prompt pays for what links into brainspike, so these do the heavy commands.
 const (
-	repoBinary   = "brainspike-repo"
-	teamBinary   = "brainspike-team"
-	mcpBinary    = "brainspike-mcp"
-	authorBinary = "brainspike-author"
-	sourceBinary = "brainspike-source-adapter"
-	shellBinary  = "brainspike-shell-adapter"
+	repoBinary    = "brainspike-repo"
+	teamBinary    = "brainspike-team"
+	archiveBinary = "brainspike-archive"
+	mcpBinary     = "brainspike-mcp"
+	authorBinary  = "brainspike-author"
+	sourceBinary  = "brainspike-source-adapter"
+	shellBinary   = "brainspike-shell-adapter"
 )
 
 // sideCommand hands its arguments, streams and exit status to another binary.

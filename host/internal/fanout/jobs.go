@@ -12,6 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
+	"github.com/brainspike/brainspike/host/internal/scrub"
+	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
 )
@@ -56,6 +58,7 @@ func (s *Session) Query(ctx context.Context, r Request) []Answer {
 			}
 			if err == nil {
 				a.setResult(result, r.Limit)
+				debuglog.Dropped("remove what was forgotten from the logs", scrub.Item(a.Probe, a.Forgotten...))
 			}
 			return err
 		},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -131,6 +132,7 @@ func (t turn) deliverQuestion() client.Reply {
 // answerStart briefs a new conversation, and warms the probes for its prompts.
 func (t turn) answerStart(ctx context.Context) client.Reply {
 	defer launch.Sweep()
+	defer sweepDaily()
 	session := t.session()
 	var f findings
 	if session.Config.Briefing && !t.Resumes() {
@@ -210,6 +212,7 @@ func (t turn) finish(f findings) composition {
 		f.unsaved = true
 		c, _ = compose(t.id.Peek(), f)
 	}
+	c.reply.Notice = strings.TrimSpace(c.reply.Notice + t.newNotices(f.result.Answers))
 	debuglog.Dropped("read the muted keys", f.result.MuteErr)
 	t.record(f.result.Answers, c)
 	return c

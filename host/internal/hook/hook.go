@@ -13,7 +13,6 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/conversation"
 	"github.com/brainspike/brainspike/host/internal/fanout"
-	"github.com/brainspike/brainspike/host/internal/nudge"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/config"
@@ -104,7 +103,7 @@ func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
 	case client.Start:
 		return t.answerStart(ctx)
 	case client.Stop:
-		return nudge.Answer(ctx, e, t.session)
+		return t.answerStop(ctx)
 	case client.Compact:
 		debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.Context = conversation.Context{} }))
 	}

@@ -89,6 +89,9 @@ func (in Install) Run(ctx context.Context) error {
 	if why, undo := switches.WhyOff(in.Project); why != "" {
 		fmt.Fprintf(in.Out, "The hook is silent here, because %s; %s.\n", why, undo)
 	}
+	if !in.DryRun && in.Global {
+		in.importOthers(answers)
+	}
 	if !in.DryRun {
 		in.summarize(ctx, answers)
 	}

@@ -11,8 +11,10 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"github.com/brainspike/brainspike/host/internal/background"
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/host/internal/fanout"
+	"github.com/brainspike/brainspike/host/internal/once"
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/host/internal/render"
 )
@@ -35,6 +37,19 @@ func (in Install) enableConversations() {
 	in.Session.Probes[i].Enabled = new(true)
 	fmt.Fprintf(in.Out, "%s on the conversations layer, which searches your past chats with agents; `brainspike plugins disable conversations` turns it off.\n",
 		in.tense("Turned", "Would turn"))
+}
+
+// importOthers archives every project's conversations before their agents remove them.
+func (in Install) importOthers(answers []fanout.Answer) {
+	isOn := slices.ContainsFunc(answers, func(a fanout.Answer) bool { return a.Probe == conversations && a.State != crumb.Disabled })
+	if !isOn {
+		return
+	}
+	if err := background.Sweep(true); err != nil {
+		fmt.Fprintf(in.Out, "Warning: the other projects' conversations are imported only when you work there: %v.\n", err)
+		return
+	}
+	fmt.Fprintln(in.Out, "Importing your other projects' conversations in the background.")
 }
 
 // checkLayers shows each probe as accepted or skipped, with the reason.
@@ -63,6 +78,12 @@ func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err
 		in.row(verdict, a.Probe, a.Status())
 		for _, warning := range a.Warnings() {
 			fmt.Fprintf(in.Out, "%27s%s\n", "", render.Line(warning, 1200))
+		}
+	}
+	for _, a := range answers {
+		if a.Notice != "" && a.State != crumb.Disabled {
+			fmt.Fprintln(in.Out, render.Line(a.Notice, 400))
+			once.Claim(a.Notice)
 		}
 	}
 	for _, problem := range in.Session.ConfigProblems(answers) {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -16,13 +15,15 @@ import (
 
 // Project says whose conversations are wanted.
 type Project struct {
-	// Roots are the tops of its worktrees.
+	// Roots are the tops of its worktrees. With none, every project's conversations count.
 	Roots []string
 	// Holds reports whether a conversation that began in a folder is the project's.
 	Holds func(folder string) bool
 	// Adopts is asked instead about one that is filed under a root's name but began
 	// elsewhere, as after the user renamed the project and moved its transcripts.
 	Adopts func(folder string) bool
+	// HoldsRemote, if set, is asked about one that began elsewhere and names its repository.
+	HoldsRemote func(folder, remote string) bool
 }
 
 // Listing is what was found of a project.
@@ -36,16 +37,12 @@ type Listing struct {
 	Errors []error
 }
 
-// Finder lists conversations. Some agents keep those of all projects together, so it
-// remembers whose each is. The zero value is ready, and is safe for concurrent use.
+// Finder lists one project's conversations. Some agents keep those of all projects
+// together, so it remembers which are not this one's. The zero value is ready.
 type Finder struct {
-	mu sync.Mutex
-	// names and heads are by path, and databases by path and project.
-	names     map[string]stamped[[]string]
-	heads     map[string]Conversation
+	memory
+	// databases is by path.
 	databases map[string]stamped[[]Conversation]
-	// sessions holds each conversation that was listed, by its id.
-	sessions map[string]Conversation
 }
 
 // stamped is a value that was read from a file with that stamp.
@@ -54,61 +51,35 @@ type stamped[T any] struct {
 	value T
 }
 
-// List finds a project's conversations with every agent.
-func (f *Finder) List(p Project) Listing { return f.list(p, false) }
-
-// First is List, but stops at the first conversation. To look at every transcript of every
-// project once takes longer than a prompt should wait.
-func (f *Finder) First(p Project) Listing { return f.list(p, true) }
-
-func (f *Finder) list(p Project, onlyFirst bool) Listing {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.names == nil {
-		f.names = map[string]stamped[[]string]{}
-		f.heads = map[string]Conversation{}
+// List finds the project's conversations with every agent.
+func (f *Finder) List(p Project) Listing {
+	if f.databases == nil {
 		f.databases = map[string]stamped[[]Conversation]{}
-		f.sessions = map[string]Conversation{}
 	}
-	s := &search{Finder: f, project: p, held: map[string]bool{}, onlyFirst: onlyFirst}
+	f.prepare()
+	s := &search{Finder: f, project: p, held: map[string]bool{}}
 	for _, root := range p.Roots {
 		// macOS takes both spellings of an accent for the same folder.
 		s.slugs = append(s.slugs, client.ClaudeSlug(root), client.ClaudeSlug(norm.NFC.String(root)), client.ClaudeSlug(norm.NFD.String(root)))
 	}
 	s.slugs = slices.Compact(s.slugs)
 	for _, a := range agents {
-		if !s.isDone() {
-			a.list(s, a)
-		}
+		a.list(s, a)
 	}
 	slices.SortFunc(s.Conversations, func(a, b Conversation) int {
 		return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Source(), b.Source()))
 	})
-	for _, c := range slices.Backward(s.Conversations) {
-		f.sessions[c.Session] = c
-	}
 	return s.Listing
-}
-
-// Known gives the conversation with this id, as an earlier List found it.
-func (f *Finder) Known(session string) (c Conversation, found bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	c, found = f.sessions[session]
-	return c, found
 }
 
 // search is one call of List.
 type search struct {
 	*Finder
 	Listing
-	project   Project
-	slugs     []string
-	held      map[string]bool
-	onlyFirst bool
+	project Project
+	slugs   []string
+	held    map[string]bool
 }
-
-func (s *search) isDone() bool { return s.onlyFirst && len(s.Conversations) > 0 }
 
 func (s *search) holds(folder string) bool {
 	held, known := s.held[folder]
@@ -122,7 +93,7 @@ func (s *search) holds(folder string) bool {
 // mayHold reports whether a folder that is named for a path may be named for one in
 // the project. Such a name cannot be reversed: "api-v2" may be "api/v2" or a neighbour.
 func (s *search) mayHold(slug string) bool {
-	return slices.ContainsFunc(s.slugs, func(root string) bool {
+	return len(s.slugs) == 0 || slices.ContainsFunc(s.slugs, func(root string) bool {
 		rest, found := strings.CutPrefix(slug, root[:min(len(root), client.MaxClaudeSlug)])
 		return found && (rest == "" || rest[0] == '-' || len(root) > client.MaxClaudeSlug)
 	})
@@ -145,66 +116,59 @@ func (s *search) watch(dir string) string {
 	return ""
 }
 
-// in gives the paths of a folder's entries, and watches it. They are in reverse order, which
-// for names with a date puts the latest first.
+// in gives the paths of a folder's entries but for other projects' transcripts, and watches
+// it. They are in reverse order, which for names with a date puts the latest first.
 func (s *search) in(dir string) []string {
-	if s.isDone() {
-		return nil
-	}
 	current := s.watch(dir)
 	if current == "" {
 		return nil
 	}
-	if old := s.names[dir]; old.stamp == current {
-		return old.value
+	if old := s.Names[dir]; old.Stamp == current {
+		return s.withoutForeign(dir, old)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		s.Errors = append(s.Errors, err)
 		return nil
 	}
-	var found []string
+	found := folder{Stamp: current}
 	for _, e := range slices.Backward(entries) {
-		found = append(found, filepath.Join(dir, e.Name()))
+		found.Names = append(found.Names, e.Name())
 	}
-	s.names[dir] = stamped[[]string]{current, found}
-	return found
-}
-
-// isForeign reports whether a transcript is known to be another project's.
-func (s *search) isForeign(path string) bool {
-	folder := s.heads[path].Folder
-	return folder != "" && !s.holds(folder)
+	return s.withoutForeign(dir, found)
 }
 
 // head describes the transcript at path. describe reads what the file says of itself,
 // and is called only if the file has changed.
 func (s *search) head(a *Agent, path string, describe func(*Conversation)) (c Conversation, found bool) {
-	if s.isDone() {
-		return c, false
-	}
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
-		delete(s.heads, path)
+		delete(s.Heads, path)
 		return c, false
 	}
-	c = s.heads[path]
+	c = s.Heads[path]
 	if current := stamp.Of(info); c.Stamp != current {
 		c = Conversation{Agent: a, Path: path, Stamp: current, Changed: info.ModTime(), Size: info.Size()}
 		describe(&c)
-		s.heads[path] = c
+		s.Heads[path] = c
+		s.changed = true
 	}
+	c.Agent = a
 	return c, !c.BySubagent
 }
 
-// add lists the transcript at path if it is the project's.
-func (s *search) add(a *Agent, path string, describe func(*Conversation)) {
+// addFile lists the transcript at path if it is the project's.
+func (s *search) addFile(a *Agent, store, path string, describe func(*Conversation)) {
 	if s.isForeign(path) {
 		return
 	}
-	c, found := s.head(a, path, describe)
-	if found && s.holds(c.Folder) {
+	c, found := s.describeFile(a, store, path, describe)
+	switch {
+	case c.Folder == "": // it may be about to say
+	case found && (s.holds(c.Folder) || c.Remote != "" && s.project.HoldsRemote != nil && s.project.HoldsRemote(c.Folder, c.Remote)):
 		s.Conversations = append(s.Conversations, c)
+	default:
+		s.markForeign(path)
 	}
 }
 

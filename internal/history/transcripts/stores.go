@@ -33,16 +33,6 @@ func (s *search) describeFile(a *Agent, store, path string, describe func(*Conve
 	return c, found && c.Problem == ""
 }
 
-// addFile lists the transcript at path if it is the project's.
-func (s *search) addFile(a *Agent, store, path string, describe func(*Conversation)) {
-	if s.isForeign(path) {
-		return
-	}
-	if c, found := s.describeFile(a, store, path, describe); found && s.holds(c.Folder) {
-		s.Conversations = append(s.Conversations, c)
-	}
-}
-
 // dropCopies keeps only the latest copy of each transcript that was listed from this index on.
 // It goes by a file's name, since one session may have several files that differ.
 func (s *search) dropCopies(first int) {
@@ -66,7 +56,7 @@ type sessionLoader func(db *sql.DB, base Conversation, earlier []Conversation, o
 
 // addDatabase lists the project's sessions in a database. It calls load only after a change.
 func (s *search) addDatabase(a *Agent, path string, load sessionLoader) {
-	if path == "" || s.isDone() {
+	if path == "" {
 		return
 	}
 	// The write-ahead log is beside the real file.

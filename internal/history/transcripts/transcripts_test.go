@@ -160,18 +160,6 @@ func TestANeighbourWithTheSameSlugGetsNothing(t *testing.T) {
 	}
 }
 
-func TestFirstStopsEarlyAndSpoilsNoLaterList(t *testing.T) {
-	home := newHome(t)
-	for _, a := range transcriptstest.Agents {
-		a.Write(t, home, project, nil)
-	}
-	var finder transcripts.Finder
-	first := finder.First(transcripts.Project{Roots: []string{project}, Holds: func(string) bool { return true }})
-	if all := listIn(&finder, project); len(first.Conversations) != 1 || len(all.Conversations) != 12 {
-		t.Errorf("got %d conversations, and then %d", len(first.Conversations), len(all.Conversations))
-	}
-}
-
 func TestVariablesMoveTheStores(t *testing.T) {
 	newHome(t)
 	elsewhere := t.TempDir()

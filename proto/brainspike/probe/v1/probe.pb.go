@@ -1045,7 +1045,7 @@ type QueryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Scope *Scope                 `protobuf:"bytes,1,opt,name=scope,proto3" json:"scope,omitempty"`
 	Mode  Mode                   `protobuf:"varint,2,opt,name=mode,proto3,enum=brainspike.probe.v1.Mode" json:"mode,omitempty"`
-	// What caused it: "prompt", "tool", "start", or empty on the command line.
+	// What caused it: "prompt", "tool", "start", "stop", or empty on the command line.
 	Event string `protobuf:"bytes,3,opt,name=event,proto3" json:"event,omitempty"`
 	// The tool's name, for a tool event.
 	Tool string `protobuf:"bytes,4,opt,name=tool,proto3" json:"tool,omitempty"`

@@ -1,0 +1,312 @@
+// Package importer keeps the archive in step with the agents' transcripts. It reads and
+// masks what is new, and decides what becomes of a conversation whose transcript is gone.
+package importer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/brainspike/brainspike/internal/clock"
+	"github.com/brainspike/brainspike/internal/exclude"
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/place"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/project"
+	"github.com/brainspike/brainspike/internal/stamp"
+	"github.com/brainspike/brainspike/internal/statefile"
+)
+
+// Settings say whose conversations are imported, and for how long.
+type Settings struct {
+	// Project is the project's key.
+	Project string
+	Keep    Keep
+	// Isolate and Exclude are those of [projects] in config.toml.
+	Isolate bool
+	Exclude []string
+	// CacheDir, if set, holds a list of the transcripts for the next process.
+	CacheDir string
+}
+
+// Hides reports whether the user has excluded the folder that a conversation began in. That
+// may have been another project's clone inside this one, or this one's earlier place.
+func (s Settings) Hides(folder string) bool {
+	excluded := exclude.Parse(s.Exclude)
+	if !excluded.Folder(folder) || excluded.Folder(s.Project) {
+		return false
+	}
+	return !exists(folder) || project.Find(folder).Key() != s.Project
+}
+
+// Importer serves one project, and one goroutine at a time.
+type Importer struct {
+	Settings
+
+	finder    transcripts.Finder
+	finderKey string
+	// unreadable holds the last error of each transcript that has one, by its source.
+	unreadable map[string]failure
+}
+
+type failure struct {
+	stamp string
+	err   error
+}
+
+// Survey is the project's transcripts at one moment.
+type Survey struct {
+	transcripts.Listing
+	place place.Place
+	now   time.Time
+	// limits holds the age at which each agent's conversations go, or 0, once it is known.
+	limits map[string]time.Duration
+}
+
+// Survey finds the project's transcripts. It changes nothing but the cache.
+func (im *Importer) Survey() *Survey {
+	p := place.Look(im.Project)
+	remote := p.Remote()
+	// What the finder takes for other projects' transcripts depends on all of these.
+	key := statefile.Digest(fmt.Sprintf("%q %q %q %q", p.Key, p.Roots, remote, im.Exclude))
+	cache := filepath.Join(im.CacheDir, "transcripts", key+".json")
+	if key != im.finderKey {
+		im.finder, im.finderKey = transcripts.Finder{}, key
+		if im.CacheDir != "" {
+			im.finder.Load(cache)
+			statefile.Prune(filepath.Dir(cache), 200)
+		}
+	}
+	listing := im.finder.List(transcripts.Project{
+		Roots:  p.Roots,
+		Holds:  func(folder string) bool { return p.Holds(folder) && !im.Hides(folder) },
+		Adopts: func(folder string) bool { return filepath.IsAbs(folder) && !im.Isolate && !im.Hides(folder) },
+		// Some agents make a worktree for each task, and remove it before we have seen it.
+		HoldsRemote: func(folder, url string) bool {
+			return remote != "" && place.Repository(url) == remote && !exists(folder) && !im.Hides(folder)
+		},
+	})
+	if im.CacheDir != "" {
+		im.finder.Save(cache)
+	}
+	// Of two copies of one transcript, the later counts.
+	seen := map[archive.Origin]bool{}
+	listing.Conversations = slices.DeleteFunc(listing.Conversations, func(c transcripts.Conversation) bool {
+		repeated := seen[originOf(c)]
+		seen[originOf(c)] = true
+		return repeated
+	})
+	return &Survey{Listing: listing, place: p, now: clock.Now(), limits: map[string]time.Duration{}}
+}
+
+// Errors lists what could not be read of a survey.
+func (im *Importer) Errors(s *Survey) []error {
+	errs := slices.Clone(s.Errors)
+	for _, c := range s.Conversations {
+		if f := im.unreadable[c.Source()]; f.err != nil && f.stamp == c.Stamp {
+			errs = append(errs, f.err)
+		}
+	}
+	return errs
+}
+
+// Due is a transcript that has changed since it was imported.
+type Due struct {
+	transcripts.Conversation
+	// Archived is its conversation as it was then. Its ID is empty for a new one.
+	Archived archive.Head
+}
+
+// Settle removes from the archive what must go, and gives the transcripts that are to be
+// imported, the latest first. removed holds the ID and the session of each conversation
+// that lost text.
+func (im *Importer) Settle(a *archive.Archive, s *Survey) (due []Due, removed []string, err error) {
+	if err := adoptFormer(a, s.place); err != nil {
+		return nil, nil, err
+	}
+	heads, err := a.Heads(im.Project)
+	if err != nil {
+		return nil, nil, err
+	}
+	if removed, err = im.prune(a, s, heads); err != nil {
+		return nil, nil, err
+	}
+	archived := map[archive.Origin]archive.Head{}
+	for _, h := range heads {
+		archived[h.Origin] = h
+	}
+	for _, c := range s.Conversations {
+		old := archived[originOf(c)]
+		if im.isCurrent(s, old, c) || im.unreadable[c.Source()].stamp == c.Stamp {
+			continue
+		}
+		if old.ID == "" {
+			if others, err := a.Of(originOf(c)); err != nil {
+				return nil, removed, err
+			} else if slices.ContainsFunc(others, func(h archive.Head) bool { return wasAnothers(h, c) }) {
+				continue
+			}
+		}
+		due = append(due, Due{c, old})
+	}
+	return due, removed, nil
+}
+
+// adoptFormer files under a project what it had before it was moved, and remembers its folders.
+func adoptFormer(a *archive.Archive, p place.Place) error {
+	if len(p.Former) > 0 {
+		filed, err := a.ProjectKeys()
+		if err != nil {
+			return err
+		}
+		for _, old := range p.Former {
+			if !slices.Contains(filed, old) {
+				continue
+			}
+			if err := a.Write(func(tx *archive.Tx) error { return tx.Move(old, p.Key) }); err != nil {
+				return err
+			}
+		}
+	}
+	return p.Remember()
+}
+
+// wasAnothers reports whether a transcript was archived for another project, which has
+// since left its folder to this one: a clone that was deleted, or a worktree's reused path.
+func wasAnothers(h archive.Head, c transcripts.Conversation) bool {
+	return h.Transcript.Path == c.Path && project.Find(c.Folder).Key() != h.Project && !(place.Place{Key: h.Project}).Holds(c.Folder)
+}
+
+func (im *Importer) isCurrent(s *Survey, h archive.Head, c transcripts.Conversation) bool {
+	return h.Transcript.Path == c.Path && h.Transcript.Stamp == im.stampOf(s, c)
+}
+
+// stampOf also changes with the age limit, so that a longer one brings text back.
+func (im *Importer) stampOf(s *Survey, c transcripts.Conversation) string {
+	return c.Stamp + " " + im.limit(s, c.Agent.Client).String()
+}
+
+// Batch imports the first of the transcripts in one transaction, and gives the rest. A
+// batch is short, since other writers wait for it and a kill loses it.
+func (im *Importer) Batch(a *archive.Archive, s *Survey, due []Due) (rest []Due, removed []string, err error) {
+	const longest = 200 * time.Millisecond
+	err = a.Write(func(tx *archive.Tx) error {
+		rest, removed = due, nil
+		for start := time.Now(); len(rest) > 0 && time.Since(start) < longest; rest = rest[1:] {
+			lost, err := im.importOne(tx, s, rest[0].Conversation)
+			if err != nil {
+				return err
+			}
+			removed = append(removed, lost...)
+		}
+		return nil
+	})
+	if err != nil {
+		return due, nil, err
+	}
+	return rest, removed, nil
+}
+
+// Run brings the whole project up to date.
+func (im *Importer) Run(a *archive.Archive) (removed []string, err error) {
+	s := im.Survey()
+	due, removed, err := im.Settle(a, s)
+	for err == nil && len(due) > 0 {
+		var lost []string
+		due, lost, err = im.Batch(a, s, due)
+		removed = append(removed, lost...)
+		time.Sleep(5 * time.Millisecond) // so that a waiting writer gets its turn
+	}
+	return removed, err
+}
+
+// importOne returns only the archive's errors: one transcript that cannot be read must not
+// keep out the others, nor cost what was kept of it.
+func (im *Importer) importOne(tx *archive.Tx, s *Survey, c transcripts.Conversation) (removed []string, err error) {
+	copies, err := tx.Of(originOf(c))
+	if err != nil {
+		return nil, err
+	}
+	var old archive.Conversation
+	if i := slices.IndexFunc(copies, func(h archive.Head) bool { return h.Project == im.Project }); i >= 0 {
+		if im.isCurrent(s, copies[i], c) {
+			return nil, nil // another process was quicker
+		}
+		if old, err = tx.Load(copies[i]); err != nil {
+			return nil, err
+		}
+	}
+	transcript, err := c.Read()
+	if err != nil {
+		if im.unreadable == nil {
+			im.unreadable = map[string]failure{}
+		}
+		im.unreadable[c.Source()] = failure{c.Stamp, err}
+		return nil, nil //nolint:nilerr // Errors reports it
+	}
+	fresh := archive.Conversation{Head: im.headOf(s, c)}
+	b := builder{fromTop: s.place.FromTop, undated: c.Changed}
+	fresh.Title, fresh.Exchanges = b.build(transcript)
+	fresh = im.withoutExpired(s, fresh)
+	// An export from another machine may go further than this machine's transcript.
+	if old.ID != "" && old.Transcript.Path == "" && len(fresh.Exchanges) > 0 && old.Ended.After(c.Changed) {
+		fresh.Title, fresh.Exchanges = old.Title, old.Exchanges
+	}
+	return edited(old, fresh), tx.Put(fresh)
+}
+
+// edited gives the conversation's ID and session if its transcript no longer holds all that was said.
+func edited(old, fresh archive.Conversation) (removed []string) {
+	for _, x := range old.Exchanges {
+		i, found := fresh.At(x.Line)
+		if !found || slices.ContainsFunc(x.Steps, func(s archive.Step) bool { return s.IsSpeech() && !slices.Contains(fresh.Exchanges[i].Steps, s) }) {
+			return []string{old.ID, old.Session}
+		}
+	}
+	return nil
+}
+
+func (im *Importer) headOf(s *Survey, c transcripts.Conversation) archive.Head {
+	// The end of the source tells it from the others, and stays the same when the home folder moves.
+	dir, name := filepath.Split(strings.TrimSuffix(c.Source(), ".zst"))
+	return archive.Head{
+		Project: im.Project, ID: archive.NewID(filepath.Join(filepath.Base(dir), name)), Origin: originOf(c),
+		Folder: c.Folder, Parent: c.Parent, ForkedAt: c.ForkedAt,
+		Transcript: archive.Transcript{Path: c.Path, Store: c.Store, StoreBorn: stamp.Born(c.Store), Stamp: im.stampOf(s, c), Changed: c.Changed},
+	}
+}
+
+func originOf(c transcripts.Conversation) archive.Origin {
+	o := archive.Origin{Agent: c.Agent.Client, Session: c.Session}
+	if !c.InDatabase {
+		o.File = stem(c.Path)
+	}
+	return o
+}
+
+// stem is a file's name without its extensions.
+func stem(path string) string {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	return name
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Folders lists the folder of every conversation that any agent has, the latest first.
+func Folders() (folders []string) {
+	all := func(string) bool { return true }
+	seen := map[string]bool{}
+	for _, c := range new(transcripts.Finder).List(transcripts.Project{Holds: all, Adopts: all}).Conversations {
+		if !seen[c.Folder] {
+			seen[c.Folder] = true
+			folders = append(folders, c.Folder)
+		}
+	}
+	return folders
+}

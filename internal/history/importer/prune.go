@@ -1,0 +1,212 @@
+package importer
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/stamp"
+)
+
+// fate is what becomes of an archived conversation.
+type fate int
+
+const (
+	unchanged fate = iota
+	// detached is for one of which the archive now has the only copy.
+	detached
+	// trimmed is for one with exchanges that are past the age limit.
+	trimmed
+	deleted
+)
+
+// prune applies each conversation's fate, and gives the IDs and sessions of those that lost text.
+func (im *Importer) prune(a *archive.Archive, s *Survey, heads []archive.Head) (removed []string, err error) {
+	j := judge{Importer: im, survey: s, heads: heads, listed: map[archive.Origin]bool{}, stores: map[string]map[string]bool{}}
+	for _, c := range s.Conversations {
+		j.listed[originOf(c)] = true
+	}
+	fates := map[string]fate{}
+	for _, h := range heads {
+		if f := j.fateOf(h); f != unchanged {
+			fates[h.ID] = f
+		}
+	}
+	if len(fates) == 0 {
+		return nil, nil
+	}
+	err = a.Write(func(tx *archive.Tx) error {
+		removed = nil
+		current, err := tx.Heads(im.Project)
+		if err != nil {
+			return err
+		}
+		for _, h := range current {
+			// Another process may have imported it again meanwhile.
+			if fates[h.ID] == unchanged || !slices.Contains(heads, h) {
+				continue
+			}
+			if err := im.apply(tx, s, h, fates[h.ID]); err != nil {
+				return err
+			}
+			if fates[h.ID] != detached {
+				removed = append(removed, h.ID, h.Session)
+			}
+		}
+		return nil
+	})
+	return removed, err
+}
+
+func (im *Importer) apply(tx *archive.Tx, s *Survey, h archive.Head, f fate) error {
+	switch f {
+	case detached:
+		return tx.Detach(h)
+	case deleted:
+		return tx.Delete(h)
+	}
+	c, err := tx.Load(h)
+	if err != nil {
+		return err
+	}
+	return tx.Put(im.withoutExpired(s, c))
+}
+
+// limit is the age at which an agent's conversations go, or 0.
+func (im *Importer) limit(s *Survey, client string) time.Duration {
+	limit, known := s.limits[client]
+	if known {
+		return limit
+	}
+	limit = im.Keep.For
+	if own := retention(client, im.Project); own.Shortened && (limit == 0 || own.MaxAge < limit) {
+		limit = own.MaxAge
+	}
+	s.limits[client] = limit
+	return limit
+}
+
+func retention(client, folder string) transcripts.Retention {
+	if agent := transcripts.Named(client); agent != nil {
+		return agent.Retention(folder)
+	}
+	return transcripts.Retention{}
+}
+
+// isExpired reports whether an exchange that ended at that time must go. `keep` counts
+// from then. An agent counts from the transcript's last change, and so do we for its limit.
+func (im *Importer) isExpired(s *Survey, h archive.Head, ended time.Time) bool {
+	limit := im.limit(s, h.Agent)
+	return im.Keep.For > 0 && s.now.Sub(ended) > im.Keep.For || limit > 0 && s.now.Sub(h.Transcript.Changed) > limit
+}
+
+func (im *Importer) withoutExpired(s *Survey, c archive.Conversation) archive.Conversation {
+	c.Exchanges = slices.DeleteFunc(c.Exchanges, func(x archive.Exchange) bool { return im.isExpired(s, c.Head, x.Ended) })
+	return c
+}
+
+// judge decides the fates of one survey.
+type judge struct {
+	*Importer
+	survey *Survey
+	heads  []archive.Head
+	listed map[archive.Origin]bool
+	// stores holds the stem of every name below a store, once that was needed.
+	stores map[string]map[string]bool
+}
+
+func (j judge) fateOf(h archive.Head) fate {
+	onlyHere := h.Transcript.Path == ""
+	vanished := !onlyHere && j.hasVanished(h)
+	switch {
+	case (onlyHere || vanished) && (j.Keep.Off || h.Count == 0), vanished && j.wasDeletedOnPurpose(h):
+		return deleted
+	case h.Count > 0 && j.isExpired(j.survey, h, h.Began):
+		return trimmed
+	case vanished:
+		return detached
+	}
+	return unchanged
+}
+
+// hasVanished asks the disk. A transcript may be missing from a survey only because this
+// process has other variables, or could not read a folder.
+func (j judge) hasVanished(h archive.Head) bool {
+	if j.listed[h.Origin] {
+		return false
+	}
+	if isMissing(h.Transcript.Path) {
+		return true
+	}
+	// A database's session is gone only if we have just read that database's list.
+	return h.File == "" && len(j.survey.Errors) == 0 && slices.Contains(j.survey.Folders, filepath.Dir(h.Transcript.Path)) &&
+		j.survey.place.Holds(h.Folder) && !j.Hides(h.Folder)
+}
+
+// wasDeletedOnPurpose is true if nothing else explains why a transcript has vanished.
+func (j judge) wasDeletedOnPurpose(h archive.Head) bool {
+	t := h.Transcript
+	// An agent that finds its whole folder gone makes a new one.
+	if t.Store == "" || isMissing(t.Store) || stamp.Born(t.Store).UnixMilli() != t.StoreBorn.UnixMilli() {
+		return false
+	}
+	rule := retention(h.Agent, h.Folder)
+	// The margin is for a change of the clock, and for an agent that counts in calendar days.
+	const margin = 2 * time.Hour
+	isOld := rule.MaxAge > 0 && j.survey.now.Sub(t.Changed) > rule.MaxAge-margin
+	return !isOld && (rule.MaxCount == 0 || j.countNewer(h) < rule.MaxCount) && !j.wasMoved(h)
+}
+
+// countNewer counts the agent's later conversations, also those that have vanished since.
+func (j judge) countNewer(h archive.Head) int {
+	newer := map[archive.Origin]bool{}
+	for _, other := range j.heads {
+		if other.Agent == h.Agent && other.Transcript.Path != "" && other.Transcript.Changed.After(h.Transcript.Changed) {
+			newer[other.Origin] = true
+		}
+	}
+	for _, c := range j.survey.Conversations {
+		if c.Agent.Client == h.Agent && c.Changed.After(h.Transcript.Changed) {
+			newer[originOf(c)] = true
+		}
+	}
+	return len(newer)
+}
+
+// wasMoved looks for the transcript anywhere in its store, compressed or not.
+func (j judge) wasMoved(h archive.Head) bool {
+	store := h.Transcript.Store
+	if h.File == "" {
+		return false
+	}
+	if j.stores[store] == nil {
+		j.stores[store] = map[string]bool{}
+		// The slash follows a store that is a symlink. What cannot be read holds no proof.
+		_ = filepath.WalkDir(store+"/", func(path string, e fs.DirEntry, err error) error {
+			if err == nil && !e.IsDir() {
+				j.stores[store][transcriptName(path)] = true
+			}
+			return nil
+		})
+	}
+	return j.stores[store][transcriptName(h.Transcript.Path)]
+}
+
+// transcriptName is a transcript's stem, or its folder's name for an agent that gives each
+// session a folder and all transcripts one name.
+func transcriptName(path string) string {
+	if name := stem(path); name != "events" && name != "store" {
+		return name
+	}
+	return filepath.Base(filepath.Dir(path)) + "/"
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
