@@ -1,4 +1,4 @@
-# `make dist` runs this. Nothing is published: see docs/install.md.
+# `make dist` runs this and publishes nothing. For a tag, .github/workflows/release.yml does.
 version: 2
 project_name: brainspike
 
@@ -6,7 +6,7 @@ before:
   hooks:
     - sh tools/prepare-release.sh
 
-# The version is not taken from a tag: with no remote, GoReleaser ignores tags.
+# `make dist` takes no version from a tag: with no remote, GoReleaser ignores tags.
 snapshot:
   version_template: '{{ envOrDefault "VERSION" "0.1.0-dev" }}'
 
@@ -20,7 +20,7 @@ builds:
     flags: [-trimpath]
     # gRPC's tracing is unused, and would add to every prompt's start-up.
     tags: [grpcnotrace]
-    ldflags: ["-s -w -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
+    ldflags: ["-s -w -funcalign=16 -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
   # Every other program is a link to one of these two.
   - { <<: *build, id: probes, binary: brainspike-bundle-probes, main: ./cmd/brainspike-bundle-probes }
   - { <<: *build, id: commands, binary: brainspike-bundle-commands, main: ./cmd/brainspike-bundle-commands }
@@ -65,5 +65,7 @@ checksum:
 changelog:
   disable: true
 
+# A maintainer adds the notes from CHANGELOG.md, and publishes it.
 release:
-  disable: true
+  draft: true
+  prerelease: auto
