@@ -51,7 +51,7 @@ func TestFindsTheTellingLine(t *testing.T) {
 		progress := strings.Repeat("compiled one more file\n", 10000)
 		for form, saved := range map[string]string{
 			"plain": output, "BOM and CRLF": "\uFEFF" + strings.ReplaceAll(output, "\n", "\r\n"),
-			"coloured": "\x1b[1;31m" + strings.ReplaceAll(output, "\n", "\x1b[0m\n\x1b[31m"),
+			"coloured": "\x1b[1;31m" + strings.ReplaceAll(output, "\n", "\x1b(B\x1b[0m\n\x1b[31m"),
 			"late":     progress + output, "early": output + "\n" + progress,
 		} {
 			if got := errorline.Find(saved); got != want {

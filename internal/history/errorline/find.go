@@ -46,7 +46,7 @@ func atStart(alternatives ...string) func() *regexp.Regexp {
 }
 
 var (
-	terminalCodes = lazy(`\x1b\[[0-9;?]*[ -/]*[@-~]`, `\x1b\][^\x07\x1b]*(\x07|\x1b\\)`)
+	terminalCodes = lazy(`\x1b\[[0-9;?]*[ -/]*[@-~]`, `\x1b\][^\x07\x1b]*(\x07|\x1b\\)`, `\x1b\([0B]`)
 	// prefix is what a client, a test runner or a container build puts before a line.
 	prefix = lazy(`^(Output:|Stdout:|Stderr:|<tool_use_error>|E {2,}|#\d+ \d+\.\d+ |npm (ERR!|error) |gyp ERR! (stack )?)\s*`)
 

@@ -69,11 +69,12 @@ func eachLine(path string, visit func(before int, line []byte) bool) error {
 	}
 }
 
-// eachLine calls parse for each line of the transcript that is not blank.
+// eachLine calls parse for each line of the transcript that may be a record.
 func (r *reading) eachLine(parse func(line []byte)) error {
 	return eachLine(r.Conversation.Path, func(before int, line []byte) bool {
-		if len(bytes.TrimSpace(line)) > 0 {
-			r.hasRecords = true
+		line = bytes.TrimSpace(line)
+		r.hasRecords = r.hasRecords || len(line) > 0
+		if len(line) > 1 && line[0] == '{' {
 			r.here.Before = before
 			parse(line)
 		}

@@ -275,6 +275,7 @@ func TestWhatIsNotUnderstoodIsNeverEmpty(t *testing.T) {
 		{claudePath, unknown},
 		{claudePath, "not JSON"},
 		{claudePath, `{"cwd":"/src/shop","sessionId":"s","type":"user","message":{"words":"typed"}}`},
+		{claudePath, "{\n  \"cwd\": \"/src/shop\",\n  \"sessionId\": \"s\"\n}"},
 		{codexPath, unknown},
 		{codexPath + ".zst", "not zstd"},
 		{".pi/agent/sessions/--src-shop--/t_s.jsonl", unknown},
