@@ -128,13 +128,14 @@ func TestCodexOpensFilesWithTheShellAndWithPatches(t *testing.T) {
 }
 
 func TestOnlyTheUsersOwnWordsAreAPrompt(t *testing.T) {
-	const context = "<ide_opened_file>The user opened quokka.go</ide_opened_file>"
+	const context = `<system_instruction>You work in a wrapper.</system_instruction>\n<ide_opened_file>quokka.go</ide_opened_file>\n` +
+		`<teammate-message teammate_id=\"a\">Check the wombat.</teammate-message>`
 	for _, c := range All {
 		if e := mustRead(t, c, `{"prompt":"`+context+`\nfix it"}`); e.Kind != Prompt || e.Prompt != "fix it" {
 			t.Errorf("%s: kind %v, prompt %q", c.Name, e.Kind, e.Prompt)
 		}
 		if e := mustRead(t, c, `{"prompt":"`+context+`"}`); e.Kind != Other {
-			t.Errorf("%s: an editor's context alone has the kind %v", c.Name, e.Kind)
+			t.Errorf("%s: a prompt with none of them has the kind %v", c.Name, e.Kind)
 		}
 	}
 }

@@ -35,7 +35,8 @@ export default function brainspike(pi: ExtensionAPI): void {
   pi.on("before_agent_start", async (event, ctx) => {
     const start = await briefing;
     briefing = Promise.resolve(silence);
-    const reply = await send(ctx, "before_agent_start", { prompt: event.prompt });
+    // A run that another extension starts has no prompt.
+    const reply = "prompt" in event ? await send(ctx, "before_agent_start", { prompt: event.prompt }) : silence;
     notify(ctx, start);
     notify(ctx, reply);
     const content = joinTexts(start.context, reply.context);
