@@ -57,8 +57,9 @@ func (c agentChecker) tryEvents(ctx context.Context, title string, answers []fan
 	} else {
 		c.add("real event", Skip, "no layer offers a memory to ask about", "")
 	}
-	// The reminder proves that the hook ran, which `|| true` would otherwise hide.
-	novel := prompt("zq" + strings.ToLower(rand.Text()[:12]))
+	// The reminder proves that the hook ran, which `|| true` would otherwise hide. The word
+	// has no digits, since with them it would be taken for a password.
+	novel := prompt("zq" + strings.Map(func(r rune) rune { return max('a', r) }, strings.ToLower(rand.Text()[:12])))
 	if slices.ContainsFunc(answers, func(a fanout.Answer) bool { return a.State == crumb.Answered && a.Health.Pending == 0 }) {
 		try("novel event", novel, "a block", func(block string) bool { return strings.HasPrefix(block, render.Open) })
 	} else {
