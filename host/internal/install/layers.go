@@ -83,7 +83,9 @@ func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err
 	for _, a := range answers {
 		if a.Notice != "" && a.State != crumb.Disabled {
 			fmt.Fprintln(in.Out, render.Line(a.Notice, 400))
-			once.Claim(a.Notice)
+			if !in.DryRun {
+				once.Claim(a.Notice)
+			}
 		}
 	}
 	for _, problem := range in.Session.ConfigProblems(answers) {
