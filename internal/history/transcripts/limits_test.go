@@ -23,7 +23,7 @@ func withLines(t *testing.T) []transcripts.Conversation {
 	for _, a := range transcriptstest.Agents {
 		a.Write(t, home, project, nil)
 	}
-	all := slices.DeleteFunc(listIn(&transcripts.Finder{}, project).Conversations, func(c transcripts.Conversation) bool { return !c.HasLines() })
+	all := slices.DeleteFunc(listIn(&transcripts.Finder{}, project).Conversations, func(c transcripts.Conversation) bool { return c.InDatabase })
 	slices.SortFunc(all, func(a, b transcripts.Conversation) int { return strings.Compare(a.Path, b.Path) })
 	return all
 }
@@ -37,7 +37,7 @@ func linesOf(t rapid.TB, c transcripts.Conversation) []string {
 }
 
 func prompts(t rapid.TB, c transcripts.Conversation) (texts []string) {
-	for _, e := range entries(t, c, transcripts.Position{}) {
+	for _, e := range entries(t, c) {
 		if e.Kind == transcripts.Prompt {
 			texts = append(texts, e.Text)
 		}
@@ -76,7 +76,7 @@ func TestADamagedLineCostsNoOtherPrompt(t *testing.T) {
 				t.Fatalf("%q is lost: got %q", prompt, got)
 			}
 		}
-		for _, e := range entries(t, c, transcripts.Position{}) {
+		for _, e := range entries(t, c) {
 			if !utf8.ValidString(e.Text) || e.Kind == transcripts.Edit && !filepath.IsAbs(e.Text) {
 				t.Fatalf("got %+v", e)
 			}

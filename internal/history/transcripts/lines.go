@@ -255,24 +255,3 @@ func joinText(content blocks[textBlock]) string {
 	}
 	return strings.Join(texts, "\n")
 }
-
-// MayHold is false if a conversation surely lacks a text, in any letter case. It is much
-// quicker than reading the entries, since it looks only for the text's longest run of ASCII
-// letters and digits, which JSON never escapes.
-func (c Conversation) MayHold(text string) bool {
-	var longest []byte
-	for run := range bytes.FieldsFuncSeq([]byte(strings.ToLower(text)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
-		if len(run) > len(longest) {
-			longest = run
-		}
-	}
-	if !c.HasLines() {
-		return true
-	}
-	found := false
-	err := eachLine(c.Path, func(_ int, line []byte) bool {
-		found = bytes.Contains(bytes.ToLower(line), longest)
-		return !found
-	})
-	return found || err != nil
-}

@@ -6,7 +6,6 @@ package transcripts
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,9 +23,6 @@ type Agent struct {
 	Name string
 	// Client is its name on our command line, as in --agent claude.
 	Client string
-	// Appends is true if a line of its transcripts never changes the meaning of an
-	// earlier one, so that reading can resume at an entry's Position.
-	Appends bool
 
 	// list adds the project's conversations to a search.
 	list func(*search, *Agent)
@@ -102,9 +98,6 @@ func (c Conversation) Source() string {
 	return c.Path
 }
 
-// HasLines reports whether an entry's Line is a line of the file at Path.
-func (c Conversation) HasLines() bool { return isJSONL(c.Path) && c.Agent != vscode }
-
 // Kind is what happened in an entry.
 type Kind int
 
@@ -139,10 +132,11 @@ const (
 // Entry is one thing that was said or done. Thinking, successful output, subagents,
 // and what a client or a hook added are left out.
 type Entry struct {
-	Position
-	Kind Kind
-	Text string
-	Time time.Time
+	// Before counts the earlier records, which in most transcripts are lines.
+	Before int
+	Kind   Kind
+	Text   string
+	Time   time.Time
 	// ID, if set, names the entry's record. A fork's copy of the record has the same.
 	ID string
 	// Call joins a Failure, a Refusal or an Answer to its Command, Edit or Tool.
@@ -152,6 +146,9 @@ type Entry struct {
 	// TakenBack is true if the user later rewound the conversation to before it.
 	TakenBack bool
 }
+
+// Line is the number of the entry's record, counted from 1.
+func (e Entry) Line() int { return e.Before + 1 }
 
 // Transcript is all that is read of a conversation.
 type Transcript struct {
@@ -174,33 +171,6 @@ func (c Conversation) Read() (Transcript, error) {
 	}
 	r.Title = speech.Own(r.Title)
 	return r.Transcript, nil
-}
-
-// Position is the start of a record. The zero value is the start of a conversation.
-type Position struct {
-	// Offset is in bytes. It is set only for an agent that Appends.
-	Offset int64
-	// Before counts the earlier records, which in most transcripts are lines.
-	Before int
-}
-
-// Line is the record's number, counted from 1.
-func (p Position) Line() int { return p.Before + 1 }
-
-// Entries gives what still stands of a conversation's prompts, replies, commands, edits and
-// failures, from a position on.
-func (c Conversation) Entries(from Position) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		t, err := c.Read()
-		for _, e := range t.Entries {
-			if e.Before >= from.Before && e.Kind <= Failure && !e.TakenBack && !yield(e, nil) {
-				return
-			}
-		}
-		if err != nil {
-			yield(Entry{}, err)
-		}
-	}
 }
 
 // folderIn is the folder that a variable names, or else fallback.

@@ -36,14 +36,13 @@ func listIn(f *transcripts.Finder, root string) transcripts.Listing {
 	})
 }
 
-func entries(t rapid.TB, c transcripts.Conversation, from transcripts.Position) (all []transcripts.Entry) {
-	for e, err := range c.Entries(from) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, e)
+// entries gives what still stands of a conversation's speech, commands, edits and failures.
+func entries(t rapid.TB, c transcripts.Conversation) []transcripts.Entry {
+	transcript, err := c.Read()
+	if err != nil {
+		t.Fatal(err)
 	}
-	return all
+	return slices.DeleteFunc(transcript.Entries, func(e transcripts.Entry) bool { return e.Kind > transcripts.Failure || e.TakenBack })
 }
 
 // story gives what happened in each of the project's conversations, the longest first.
@@ -55,7 +54,7 @@ func story(t *testing.T) (all [][]string) {
 	for _, c := range found.Conversations {
 		var lines []string
 		calls := map[string]transcripts.Entry{}
-		for _, e := range entries(t, c, transcripts.Position{}) {
+		for _, e := range entries(t, c) {
 			switch e.Kind {
 			case transcripts.Failure:
 				if calls[e.Call].Kind == transcripts.Command {
@@ -121,7 +120,7 @@ func TestEveryEntryHasItsTimeAndEveryConversationItsSession(t *testing.T) {
 		if len(c.Session) != 36 && !strings.HasPrefix(c.Session, "ses_") || !c.InDatabase && !strings.Contains(c.Path, c.Session[:8]) {
 			t.Errorf("%s has the session %q", c.Path, c.Session)
 		}
-		for _, e := range entries(t, c, transcripts.Position{}) {
+		for _, e := range entries(t, c) {
 			if e.Time.Year() != 2026 {
 				t.Errorf("%s: %+v", c.Path, e)
 			}
@@ -141,7 +140,7 @@ func TestSpellingsOfATime(t *testing.T) {
 		write(t, filepath.Join(newHome(t), ".claude/projects/-src-shop/s.jsonl"),
 			`{"cwd":"/src/shop","type":"user","timestamp":`+spelling+`,"message":{"content":"typed"}}`)
 		c := listIn(&transcripts.Finder{}, project).Conversations[0]
-		if got := entries(t, c, transcripts.Position{})[0].Time; !got.Equal(want) {
+		if got := entries(t, c)[0].Time; !got.Equal(want) {
 			t.Errorf("%s is read as %v", spelling, got)
 		}
 	}
