@@ -105,3 +105,17 @@ func TestOneLargeFileHidesNoOther(t *testing.T) {
 	u.Run("install")
 	lt.Shows(u, u.Prompt("PaymentGateway"), "2 matches", "pay/gateway.py", "pay/refund.py")
 }
+
+func TestASymbolOfEverydayWordsIsFoundByAQuestion(t *testing.T) {
+	u := testkit.NewUser(t, binary)
+	u.Write(out, strings.Replace(graph, `"nodes": [`, `"nodes": [
+		{"id": "w", "label": "getWeekNumber()", "source_file": "dates.ts"}, {"id": "n", "label": "formatNumber()", "source_file": "text.ts"},
+		{"id": "d", "label": "isWorkDay()", "source_file": "shifts.ts"},`, 1))
+	lt.Finds(u, "numbat ledger", "node numbat")
+	for _, prompt := range []string{"please paint the ferry's hull", "where do we work out the week number?"} {
+		got := u.Hook(testkit.Event{"hook_event_name": "UserPromptSubmit", "session_id": "one", "cwd": u.Dir, "prompt": prompt})
+		if strings.Contains(got, "getWeekNumber") != strings.Contains(prompt, "week") {
+			t.Errorf("%q gets %q", prompt, got)
+		}
+	}
+}

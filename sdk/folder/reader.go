@@ -25,7 +25,8 @@ const (
 	polledFiles = 200
 	polledDirs  = 300
 	// A watcher gets this many folders from the top of the tree, and below them only those
-	// with pages. Each query checks the newest polledPageless of the others.
+	// with pages. Each query checks the others, unless they are over polledPageless: then it
+	// checks the newest, as if there were no watcher.
 	alwaysWatched  = 128
 	polledPageless = 2000
 	// A background walk follows the last one after this many times its duration,
@@ -281,8 +282,11 @@ func (r *reader) remember(t *tree) {
 	r.polled = map[File]string{}
 	if r.watcher.Active() {
 		r.poll(slices.DeleteFunc(slices.Clone(t.files), func(e entry) bool { return !isHardLinked(e) }), polledFiles)
-		r.poll(t.pageless, polledPageless)
-		r.pollsAll = len(t.pageless) <= polledPageless
+		if r.pollsAll = len(t.pageless) <= polledPageless; r.pollsAll {
+			r.poll(t.pageless, polledPageless)
+		} else {
+			r.poll(t.pageless, polledDirs)
+		}
 		return
 	}
 	files := slices.Concat(t.files, t.ignoreFiles)

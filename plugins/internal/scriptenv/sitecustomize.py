@@ -4,17 +4,22 @@ import os
 import sys
 
 
-def guard():
-    if sys.version_info < (3, 4) or getattr(sys, "argv", [""])[0] not in ("", "-", "-c", "-m"):
-        return
-    from importlib.machinery import FileFinder
+class EmptyFolder(object):
+    def find_spec(self, name, target=None):
+        return None
 
+    find_module = find_spec  # for Python 2
+
+
+def guard():
+    if getattr(sys, "argv", [""])[0] not in ("", "-", "-c", "-m"):
+        return
     cwd = os.getcwd()
     untrusted = os.environ.get("BRAINSPIKE_UNTRUSTED", "").splitlines()
 
     def find_nothing(path):
         if os.path.abspath(path) == cwd:
-            return FileFinder(os.devnull)
+            return EmptyFolder()
         raise ImportError(path)
 
     if any((cwd + "/").startswith(top + "/") for top in untrusted):
