@@ -7,7 +7,7 @@ import (
 
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/testkit"
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 	lt "github.com/brainspike/brainspike/plugins/internal/layertest"
 )
 
@@ -113,8 +113,8 @@ func TestOverrides(t *testing.T) {
 func TestSlugAgreesWithTheClient(t *testing.T) {
 	u := lt.In(testkit.NewUser(t, binary), "my.app_é🎉/"+strings.Repeat("long", 50))
 	u.Write(memoryOf(u.Dir)+"MEMORY.md", "- [Quokka retries](q.md)\n")
-	model := claudetest.NewModel(t, claudetest.Turn{Text: "Done."})
-	model.Run(u, "-p", "hello")
+	model := agenttest.New(u, "claude", agenttest.Turn{Text: "Done."})
+	model.Run("-p", "hello")
 	lt.Shows(u, model.Requests()[0], "Quokka retries")
 }
 
@@ -172,8 +172,8 @@ func TestProjectDirNameAgreesWithTheClient(t *testing.T) {
 	if h := lt.Finds(u, "quokka retries", "m.md")[0]; len(h.Labels) != 0 {
 		t.Errorf("taken for another project's: %+v", h)
 	}
-	model := claudetest.NewModel(t, claudetest.Turn{Text: "Done."})
-	model.Run(u, "-p", "hello")
+	model := agenttest.New(u, "claude", agenttest.Turn{Text: "Done."})
+	model.Run("-p", "hello")
 	lt.Shows(u, model.Requests()[0], "Wombat burrows")
 }
 

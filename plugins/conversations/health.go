@@ -101,11 +101,16 @@ func health(ctx context.Context, c sdk.Check) (sdk.Health, error) {
 	if err != nil {
 		return h, err
 	}
+	// The index counts exchanges, and people count conversations.
+	h.Noun = "conversation"
+	if c.Warm && h.Pending > 0 {
+		// The host asks many times a second until the work is done.
+		h.Items = max(0, int(p.toImport.Load())-h.Pending)
+		return h, nil
+	}
 	var a archive.Archive
 	defer a.Close()
 	kept, err := a.Summary(p.key)
-	// The index counts exchanges, and people count conversations.
-	h.Noun = "conversation"
 	h.Items = kept.Count
 	if kept.Count > 0 {
 		h.Detail = fmt.Sprintf("the oldest from %s, %s, %d only here", kept.Oldest.Local().Format(time.DateOnly), humanize.Bytes(uint64(kept.Bytes)), kept.OnlyHere)

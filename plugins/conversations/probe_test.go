@@ -9,7 +9,7 @@ import (
 
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/testkit"
-	"github.com/brainspike/brainspike/internal/testkit/claudetest"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 	lt "github.com/brainspike/brainspike/plugins/internal/layertest"
 )
 
@@ -121,8 +121,8 @@ func TestOnlyThisProject(t *testing.T) {
 
 func TestTranscriptOfTheRealClient(t *testing.T) {
 	u := enabled(t)
-	model := claudetest.NewModel(t, claudetest.Bash("echo wombat burrows"), claudetest.Turn{Text: "The numbat ledger rejects them."})
-	model.Run(u, "-p", "Why do quokka charges fail?", "--allowedTools", "Bash")
+	model := agenttest.New(u, "claude", agenttest.Shell("claude", "echo wombat burrows"), agenttest.Turn{Text: "The numbat ledger rejects them."})
+	model.Run("-p", "Why do quokka charges fail?", "--allowedTools", "Bash")
 	hits := u.Search("numbat ledger")
 	if len(hits) != 1 || hits[0].Title != "Why do quokka charges fail?" {
 		t.Fatalf("got %+v", hits)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/importer"
@@ -20,6 +21,9 @@ type project struct {
 	// importing guards importer. An import is slow, so no request waits for this lock.
 	importing sync.Mutex
 	importer  importer.Importer
+
+	// toImport counts the transcripts of the latest import, for its progress bar.
+	toImport atomic.Int64
 
 	mu sync.Mutex
 	// settings and off are those of the latest request.

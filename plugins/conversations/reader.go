@@ -3,6 +3,7 @@ package conversations
 import (
 	"errors"
 	"maps"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -43,11 +44,16 @@ func (r *reader) importNew(w *index.Writer, a *archive.Archive) error {
 	due, removed, failure := r.importer.Settle(a, survey)
 	r.noteRemoved(removed)
 	due = slices.DeleteFunc(due, func(d importer.Due) bool { return r.postpones(d, w.Interactive()) })
-	for failure == nil && len(due) > 0 {
+	r.toImport.Store(int64(len(due)))
+	for batch := 1; failure == nil && len(due) > 0; batch++ {
 		w.Pending(len(due))
 		due, removed, failure = r.importer.Batch(a, survey, due)
 		r.noteRemoved(removed)
-		// The latest conversations can be found while the older ones are still being read.
+		// The latest conversations can be found while the older ones are still being read. Each
+		// look at the archive lists all of it, so the looks come ever further apart.
+		if bits.OnesCount(uint(batch)) > 1 {
+			continue
+		}
 		if err := r.indexArchive(w, a, len(due)); err != nil {
 			r.changes.stale = true
 			return err

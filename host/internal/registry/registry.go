@@ -69,7 +69,7 @@ func List(c *config.Config) ([]Probe, error) {
 	}
 	for i := range probes {
 		p := &probes[i]
-		p.Config = c.Probes[p.Name]
+		p.Config = c.Probe(p.Name)
 		if enabled, chosen := record.Enabled[p.Name]; chosen {
 			p.Enabled = &enabled
 		}

@@ -148,10 +148,11 @@ func (s *search) head(a *Agent, path string, describe func(*Conversation)) (c Co
 	}
 	c = s.Heads[path]
 	if current := stamp.Of(info); c.Stamp != current {
+		// One that has only grown is quickly described again, and is not worth a write of the cache.
+		s.changed = s.changed || c.Stamp == ""
 		c = Conversation{Agent: a, Path: path, Stamp: current, Changed: info.ModTime(), Size: info.Size()}
 		describe(&c)
 		s.Heads[path] = c
-		s.changed = true
 	}
 	c.Agent = a
 	return c, !c.BySubagent
