@@ -59,7 +59,11 @@ var leakKeywords = sync.OnceValue(func() (keywords *[256][]keyword) {
 		if r.Path != "" { // it holds only in one kind of file
 			continue
 		}
-		r.compiled = lazyRegex(strings.ReplaceAll(r.Regex, namePrefix, ""))
+		source := strings.ReplaceAll(r.Regex, namePrefix, "")
+		if r.ID == GenericRule {
+			source = "^(?:" + source + ")"
+		}
+		r.compiled = lazyRegex(source)
 		for _, list := range r.Allowlists {
 			list.prepare()
 		}
@@ -75,29 +79,37 @@ var leakKeywords = sync.OnceValue(func() (keywords *[256][]keyword) {
 // FindKnown gives the matches of gitleaks' rules. A rule reads the whole text if its
 // keyword is there, so the text should be short.
 func FindKnown(text string) (found []Match) {
+	const maxGeneric = 250 // a name, a sign and the longest value that is no base64
 	keywords := leakKeywords()
 	lower := lowerASCII(text)
 	var tried []*leakRule
 	for i := range len(lower) {
 		for _, k := range keywords[lower[i]] {
 			last := i + len(k.text) - 1
-			if last < len(lower) && lower[last] == k.text[last-i] && lower[i:last+1] == k.text && !slices.Contains(tried, k.rule) {
+			switch {
+			case last >= len(lower) || lower[last] != k.text[last-i] || lower[i:last+1] != k.text:
+			case k.rule.ID == GenericRule: // its keywords are everywhere, and each starts a match
+				found = append(found, k.rule.find(text[:min(len(text), i+maxGeneric)], i)...)
+			case !slices.Contains(tried, k.rule):
 				tried = append(tried, k.rule)
-				found = append(found, k.rule.find(text)...)
+				found = append(found, k.rule.find(text, 0)...)
 			}
 		}
 	}
 	return found
 }
 
-func (r *leakRule) find(text string) (found []Match) {
+func (r *leakRule) find(whole string, from int) (found []Match) {
+	text := whole[from:]
 	for _, at := range r.compiled().FindAllStringSubmatchIndex(text, -1) {
 		value := firstGroup(at)
 		if r.SecretGroup > 0 {
 			value = span{at[2*r.SecretGroup], at[2*r.SecretGroup+1]}
 		}
-		start := len(strings.TrimRightFunc(text[:at[0]], isNameRune))
-		m := Match{Rule: r.ID, Text: text[start:at[1]], Secret: text[value.start:value.end], Start: value.start}
+		const maxName = 50
+		head := whole[max(0, from+at[0]-maxName) : from+at[0]]
+		name := head[len(strings.TrimRightFunc(head, isNameRune)):]
+		m := Match{Rule: r.ID, Text: name + text[at[0]:at[1]], Secret: text[value.start:value.end], Start: from + value.start}
 		allows := func(list *allowlist) bool { return list.allows(m) }
 		if entropy(m.Secret) > r.Entropy && !IsIdentifier(m) && !slices.ContainsFunc(r.Allowlists, allows) {
 			found = append(found, m)

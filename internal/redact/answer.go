@@ -8,6 +8,9 @@ import (
 	"unicode/utf8"
 )
 
+// maxShort is the most words of a message that is only an answer.
+const maxShort = 25
+
 // Answers finds the secrets that s gives in answer to the message before it, if that
 // message asks for one.
 func Answers(s, before string) []Span {
@@ -19,6 +22,9 @@ func Answers(s, before string) []Span {
 	}
 	head := s[:skip(s, min(len(s), reach), func(c byte) bool { return !isSpace(c) })]
 	fields := fieldsOf(head, 0)
+	if asked == mayAsk && len(fields) > maxShort {
+		return nil
+	}
 	found := shapedAnswers(s, fields, before)
 	if len(head) < len(s) {
 		tail := max(len(head), strings.LastIndexByte(strings.TrimSpace(s), '\n'), len(s)-reach)
@@ -29,14 +35,18 @@ func Answers(s, before string) []Span {
 	}
 	said := wordsOf(before)
 	// Past its opening, a long message is about something else.
-	const maxShort = 25
 	clauses := clausesOf(s, fields)
 	if len(fields) > maxShort {
 		clauses = clauses[:min(len(clauses), 2)]
 	}
 	for _, clause := range clauses {
+		// A link says where the password is.
+		if slices.ContainsFunc(clause, func(field Span) bool { return strings.Contains(field.In(s), "://") }) {
+			continue
+		}
 		value, ok := plainAnswer(s, clause, said, len(found) == 0)
-		if ok && (asked == asksForPassword || !isOrdinary(value.In(s))) {
+		isPhrase := strings.Contains(value.In(s), " ")
+		if ok && (asked == asksForPassword || !isOrdinary(value.In(s))) && (!isPhrase || len(fields) <= maxShort) {
 			found = append(found, value)
 		}
 	}
@@ -99,7 +109,7 @@ func shapedAnswers(s string, fields []Span, before string) (found []Span) {
 			continue
 		}
 		if isNumber(strings.ReplaceAll(word, " ", "")) {
-			if digits := len(word) - strings.Count(word, " ") - strings.Count(word, "-"); digits >= 4 && len(fields) <= 25 && !isDate(word) {
+			if digits := len(word) - strings.Count(word, " ") - strings.Count(word, "-"); digits >= 4 && len(fields) <= maxShort && !isDate(word) {
 				found = append(found, at)
 			}
 		} else if isShapedAnswer(word, len(fields) == 1) {
@@ -122,7 +132,7 @@ func isShapedAnswer(word string, alone bool) bool {
 	switch {
 	case isFile && !has(word, isUpper), isLocation(word), isOption(word), word[0] == '/':
 		return false
-	case isKeyLike(word):
+	case isKeyLike(word), isRandomLetters(word):
 		return true
 	case !isMixed || isPlaceholder(word) || isVersioned(word):
 		return false
@@ -144,7 +154,7 @@ func clausesOf(s string, fields []Span) (clauses [][]Span) {
 		if !isJoint {
 			clause = append(clause, field)
 		}
-		if len(clause) > 0 && (isJoint || isOneOf(word[len(word)-1], ".,;:!?") || i+1 == len(fields) || s[field.End] != ' ') {
+		if len(clause) > 0 && (isJoint || isOneOf(word[len(word)-1], ".,;:!?") || i+1 == len(fields) || s[field.End] != ' ' || s[fields[i+1].Start] == '(') {
 			clauses = append(clauses, clause)
 			clause = nil
 		}
@@ -175,6 +185,7 @@ func plainAnswer(s string, clause []Span, said []string, mayBeBare bool) (Span, 
 	}
 	// A passphrase may hold any word, so a clause is one unless it starts as a sentence does.
 	rest := list[start:]
+	opening := start
 	isPhrase := len(rest) >= 3 && !slices.Contains(turnsAway, rest[0]) && (slices.Contains(said, "passphrase") || slices.Contains(said, "phrase") ||
 		!slices.ContainsFunc(rest, isStopWord))
 	end := len(list)
@@ -191,7 +202,7 @@ func plainAnswer(s string, clause []Span, said []string, mayBeBare bool) (Span, 
 		return !slices.Contains(said, word) && !isChat(word) && labelOf("", word) == noLabel
 	}
 	switch {
-	case start == end, strings.HasPrefix(list[start], "hm"), holdsAny(list, refusals), holdsAny(list[:start+1], turnsAway), !isIntroduced && !mayBeBare:
+	case start == end, strings.HasPrefix(list[start], "hm"), holdsAny(list, refusals), holdsAny(list[opening:start+1], turnsAway), !isIntroduced && !mayBeBare:
 		return Span{}, false
 	case !isIntroduced && end < len(list) && slices.Contains([]string{"the", "a", "it", "that", "this", "them"}, list[end]):
 		return Span{}, false // an order, such as "restart the server"
@@ -208,12 +219,12 @@ var (
 	introducers = []string{"is", "its", "thats", "was", "be", "use", "try", "ist", "lautet", "nimm", "est", "cest", "es", "usa", "é", "è", "это"}
 	// refusals deny a clause wherever they stand in it.
 	refusals = []string{
-		"no", "not", "nope", "nah", "never", "none", "dont", "cant", "cannot", "wont", "isnt", "doesnt", "didnt", "idk", "dunno", "forgot", "unsure",
+		"no", "not", "nope", "nah", "never", "none", "dont", "shouldnt", "havent", "cant", "cannot", "wont", "isnt", "doesnt", "didnt", "idk", "dunno", "forgot", "unsure",
 		"nein", "nicht", "kein", "keine", "non", "pas", "não", "nao", "nee", "niet", "nie", "нет", "не",
 	}
 	// turnsAway start an answer that agrees, says where the password is, or gives an order.
 	turnsAway = []string{
-		"in", "on", "at", "from", "under", "inside", "via", "with", "without", "as", "the", "a", "an", "same", "you", "we", "ill", "im", "let", "lets",
+		"in", "on", "at", "from", "under", "inside", "via", "with", "without", "as", "the", "a", "an", "same", "you", "we", "do", "does", "can", "ill", "im", "let", "lets",
 		"skip", "cancel", "abort", "ignore", "check", "look", "see", "ask", "read", "find", "get", "generate", "create", "make", "leave", "run", "go",
 		"stored", "saved", "already", "pasted", "added", "entered", "updated", "retry", "resume", "later", "wait", "hold", "stop", "continue",
 		"sí", "sim", "tak", "да", "dans", "en", "em", "в", "weiter",

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // passwordOption is an option that takes a password, after a word that names the command.
@@ -20,6 +21,14 @@ var passwordOptions = []passwordOption{
 	{"ssh-keygen", "-N", false}, {"ssh-keygen", "-P", false}, {"openssl", "-k", false}, {"unlock-keychain", "-p", false},
 	{"secret", "-b", false}, {"secret", "--body", false}, {"secret", "--value", false}, {"create-secret", "--secret-string", false},
 }
+
+var optionsByCommand = sync.OnceValue(func() map[string][]passwordOption {
+	options := map[string][]passwordOption{}
+	for _, o := range passwordOptions {
+		options[o.command] = append(options[o.command], o)
+	}
+	return options
+})
 
 // stdinReaders are the commands and options that read a secret from their input.
 var stdinReaders = []string{
@@ -47,8 +56,8 @@ func commandPasswords(s string) (found []Span) {
 // command is what the earlier words of a command line said.
 type command struct {
 	previous string
-	// name is the latest word that is in passwordOptions.
-	name string
+	// options are those of the latest command that was named.
+	options []passwordOption
 	// echoed is what echo or printf wrote, and piped means that a pipe followed.
 	echoed Span
 	piped  bool
@@ -64,8 +73,8 @@ func (c *command) read(s string, at Span) Span {
 	field := at.In(s)
 	word := strings.TrimRight(field, "`\"');")
 	word = word[skipBack(word, len(word), isTokenByte):]
-	if word != "" && slices.ContainsFunc(passwordOptions, func(o passwordOption) bool { return o.command == word }) {
-		c.name = word
+	if options := optionsByCommand()[word]; options != nil {
+		c.options = options
 	}
 	readsSecret := slices.Contains(stdinReaders, word) || strings.HasSuffix(c.previous, "sudo") && isOption(word) && strings.Contains(word, "S")
 	c.readsSecret = c.readsSecret || readsSecret
@@ -74,7 +83,7 @@ func (c *command) read(s string, at Span) Span {
 		*c = command{}
 	case strings.HasPrefix(field, "|"):
 		c.piped = true
-		c.name = ""
+		c.options = nil
 	case (strings.HasSuffix(c.previous, "echo") || strings.HasSuffix(c.previous, "printf")) && !c.piped:
 		c.echoed = echoed(s, at.Start)
 	}
@@ -104,11 +113,10 @@ func (c *command) read(s string, at Span) Span {
 // optionValue finds a password in the word after an option, or joined to one.
 func (c *command) optionValue(s string, at Span) Span {
 	field := at.In(s)
-	for _, o := range passwordOptions {
+	for _, o := range c.options {
 		switch {
-		case o.command != c.name:
 		case !o.joined && c.previous == o.option:
-			c.name = "" // or the -p of a later mkdir would count
+			c.options = nil // or the -p of a later mkdir would count
 			return argument(s, at.Start)
 		case o.joined && strings.HasPrefix(field, o.option):
 			return argument(s, at.Start+len(o.option))

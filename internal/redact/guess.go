@@ -13,12 +13,15 @@ func Guess(s string) (found []Span) {
 		start := skip(s, end, isFieldEnd)
 		end = skip(s, start, func(c byte) bool { return !isFieldEnd(c) })
 		field := s[start:end]
-		if len(field) < minPassword || !has(field, isDigitOrSymbol) || strings.Contains(field, "://") {
+		if len(field) < minPassword || strings.Contains(field, "://") {
 			continue
 		}
 		isQuoted := start > 0 && end < len(s) && s[start-1] == s[end] && isQuote(s[end])
-		if isQuoted && isScrambled(field) {
+		if isQuoted && isQuotedPassword(s, Span{start, end}) {
 			found = append(found, Span{start, end})
+			continue
+		}
+		if !has(field, isDigitOrSymbol) {
 			continue
 		}
 		for at := start; at < end; {
@@ -80,6 +83,35 @@ func looksLikePassword(s string, at Span) bool {
 		return false
 	}
 	return hasPasswordShape(word) || !isName(word) && isNearLogin(s, at)
+}
+
+// isQuotedPassword judges all that stands between two quotes. People quote a password to
+// keep it from the shell, and code has no other way to hold one, so less is asked of it.
+func isQuotedPassword(s string, at Span) bool {
+	word := at.In(s)
+	isKey := strings.HasPrefix(s[at.End+1:], ":")
+	if len(word) > maxWord || isKey {
+		return false
+	}
+	if !has(word, isDigitOrSymbol) {
+		return isRandomLetters(word) && !isNamedOtherwise(s, at) || all(word, isLower) && followsPassword(s, at) && !isOrdinary(word) && labelOf("", word) == noLabel && !isPlaceholder(word)
+	}
+	number := skipBack(word, len(word), isDigit)
+	name := word[:number]
+	if has(name, isUpper) {
+		name = strings.TrimRight(name, "#_-.")
+	}
+	isNumbered := len(word)-number >= 2 && len(name) >= 4 && isLetter(name[0]) && all(name[1:], isLower) && !isWidth(word[number:]) &&
+		couldBePassword(word) && !isOrdinary(name)
+	return (isNumbered || isScrambled(word)) && !isNamedOtherwise(s, at)
+}
+
+// followsPassword reports whether a word closely follows "password" in its line.
+func followsPassword(s string, at Span) bool {
+	const reach = 32
+	before := s[max(0, at.Start-reach):at.Start]
+	before = before[strings.LastIndexAny(before, "\n|;)}]")+1:]
+	return strings.Contains(before, "passw") || strings.Contains(before, "passphrase")
 }
 
 // isNamedOtherwise reports whether a word is the value of a name such as owner or --id.

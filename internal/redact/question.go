@@ -118,7 +118,7 @@ func secretNamed(sentence string) (named request) {
 	list := wordsOf(sentence)
 	for i, word := range list {
 		switch kind := max(labelOf("", word), labelOf("", strings.TrimSuffix(word, "s"))); {
-		case kind == passwordLabel, word == "pin" && strings.Contains(sentence, "PIN"):
+		case kind == passwordLabel, word == "credentials", word == "creds", word == "pin" && strings.Contains(sentence, "PIN"):
 			// A word that follows would make it a subject, as in "password manager".
 			if i+1 == len(list) || isChat(list[i+1]) || !strings.Contains(lower, word+" "+list[i+1]) || listed(verbsOfHaving, list[i+1]) {
 				return asksForPassword

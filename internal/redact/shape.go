@@ -29,7 +29,7 @@ func couldBePassword(s string) bool {
 		return false
 	case all(strings.TrimLeft(strings.TrimPrefix(s, "0x"), "#@"), func(c byte) bool { return isHex(c) || isOneOf(c, "-^~!.") }):
 		return false
-	case strings.Contains(s, "**"), strings.Contains(s, ".*"), strings.Contains(s, "A-Z"), strings.HasPrefix(s, "$$") && !has(s, isDigit), strings.Count(s, "%") > 1:
+	case strings.Contains(s, "**"), strings.Contains(s, ".*"), strings.Contains(s, "A-Z"), strings.HasPrefix(s, "$$") && !has(s, isDigit), strings.Count(s, "%") > 1 && !isScrambled(s):
 		return false
 	case isOneOf(s[0], "@$!&*#^%") && all(s[1:], isTokenByte) && !isGibberish(s[1:]), isULID(s):
 		return false
@@ -78,8 +78,26 @@ func isNumberedWord(s string) bool {
 	if len(number) < 2 || len(word) < 4 || !all(word, isLetter) || !isUpper(word[0]) || !isLower(word[1]) {
 		return false
 	}
-	isWidth := slices.Contains([]string{"16", "32", "64", "128", "256", "512"}, number)
-	return !isWidth && (len(number) >= 4 || number == "123" || !isOrdinary(word))
+	return !isWidth(number) && (len(number) >= 4 || number == "123" || !isOrdinary(word))
+}
+
+// isWidth is true of the numbers of bits that end the names of types and ciphers.
+func isWidth(number string) bool {
+	return slices.Contains([]string{"16", "32", "64", "128", "256", "512"}, number)
+}
+
+// isRandomLetters is true of a generated password that happens to have no digit.
+func isRandomLetters(s string) bool {
+	if len(s) < 10 || !all(s, isLetter) {
+		return false
+	}
+	rises := 0
+	for i := 1; i < len(s); i++ {
+		if isLower(s[i-1]) && isUpper(s[i]) {
+			rises++
+		}
+	}
+	return rises >= 2 && lettersInWords(s)*3 <= len(s)
 }
 
 // isLeet is true of a word that has digits or symbols for letters, as p@ssw0rd has.
@@ -94,7 +112,9 @@ func isLeet(s string) bool {
 		}
 	}
 	word := string(plain)
-	return swapped >= 2 && swapped*2 < len(word) && all(word, isLetter) && lettersInWords(word) == len(word)
+	// With one swap, only a small letter after it tells Tig3r from OAuth2Client.
+	isSwapped := swapped >= 2 || swapped == 1 && isUpper(s[0]) && all(word[1:], isLower) && !strings.Contains(s, "@")
+	return isSwapped && swapped*2 < len(word) && all(word, isLetter) && lettersInWords(word) == len(word)
 }
 
 // isGibberish is true of what a password generator makes: both cases and something else,

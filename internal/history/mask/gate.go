@@ -32,7 +32,7 @@ func keyWindows(text string) (windows []redact.Span) {
 		for end < len(text) && text[end] > ' ' {
 			end++
 		}
-		if !couldBeKey(text[start:end]) {
+		if !couldBeKey(text[start:end]) || isBareHash(text, start, end) {
 			continue
 		}
 		window := redact.Span{Start: max(0, start-before), End: min(len(text), end+after)}
@@ -45,6 +45,13 @@ func keyWindows(text string) (windows []redact.Span) {
 		}
 	}
 	return windows
+}
+
+// isBareHash is true of hexadecimal text with no sign before it, as in the output of git log.
+// Where a word before it marks it as a key, package redact has found it.
+func isBareHash(text string, start, end int) bool {
+	before := strings.TrimRight(text[max(0, start-8):start], " \t\r\n")
+	return strings.Trim(text[start:end], "0123456789abcdef") == "" && (before == "" || isAlnumAt(before, len(before)-1))
 }
 
 // couldBeKey is true of a long field that often changes between letters and digits, or to

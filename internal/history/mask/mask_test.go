@@ -31,8 +31,8 @@ func TestAnswers(t *testing.T) {
 			"«Tr0ub4dor&3x»", "«Summer2026!»", "«swordfish»", "«dragon»", "«admin»", "«password»", "«123456»", "«correct horse battery staple»", "«Löwenzahn»",
 			"it's «swordfish»", "Sure, it is «swordfish», thanks", "use «swordfish» for now", "«swordfish», and then run the migration", "`«swordfish»`",
 			"try «hunter2» and tell me if it fails", "I think it's «marmalade» but don't store it", "«swordfish»\r\n", "«blue-whale-sings»", "«k9(Lm]2;xQ»",
-			"here you go: «swordfish»", "«swordfish» should work", "the staging one is \"«open sesame»\"", "«qwerty».", "not sure, maybe «swordfish»",
-			"yes", "No", "ok, go ahead", "I don't know", "I'd rather not share that", "skip that step", "it's in the vault", "look in .env", "ask Maria",
+			"here you go: «swordfish»", "«swordfish» should work", "the staging one is \"«open sesame»\"", "«qwerty».", "«pickle» (don't commit it)", "we use «walrus» for that", "not sure, maybe «swordfish»",
+			"yes", "No", "ok, go ahead", "I don't know", "I'd rather not share that", "skip that step", "it's in the vault", "look in .env", "café://vault", "ask Maria",
 			"use $DB_PASSWORD", "see ~/.pgpass", "same as before", "never mind", "why do you need it?", "continue", "nein", "不知道",
 			"restart the server first", "it is in 1Password",
 		},
@@ -81,7 +81,7 @@ func TestWhatLooksLikeAPasswordIsMasked(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{"rabbitmqctl add_user bob hunter22", "cqlsh -u bob -p hunter22", `net use z: \\nas /user:bob hunter22`, "ftp.login('bob', 'hunter22')"} {
+	for _, text := range []string{"rabbitmqctl add_user bob hunter22", "cqlsh -u bob -p hunter22", `net use z: \\nas /user:bob hunter22`, "ftp.login('bob', 'hunter22')", "rclone obscure 'hunter22'"} {
 		if got := mask.Command(text); got != strings.Replace(text, "hunter22", redact.Marker, 1) {
 			t.Errorf("%q became %q", text, got)
 		}
@@ -91,7 +91,7 @@ func TestWhatLooksLikeAPasswordIsMasked(t *testing.T) {
 func TestThePushGatesRulesApply(t *testing.T) {
 	hex := strings.Repeat("0a1b2c3d4e5f6978", 4)
 	for _, marked := range []string{
-		"echo «shippo_live_" + hex[:40] + "»", "algolia: «" + hex[:32] + "»", "DATADOG = '«" + hex[:40] + "»'", "db.corp.net:5432:app:bob:«qx7vk2mzp9wj4t»",
+		"echo «shippo_live_" + hex[:40] + "»", "auth_code = «" + hex[:32] + "»", "algolia: «" + hex[:32] + "»", "DATADOG = '«" + hex[:40] + "»'", "db.corp.net:5432:app:bob:«qx7vk2mzp9wj4t»",
 	} {
 		text, want := unmark(marked)
 		if got := mask.Command(text); got != want || redact.Mask(text) != text {
