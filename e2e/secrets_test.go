@@ -56,11 +56,17 @@ func TestNoSecretGetsOut(t *testing.T) {
 			}
 		}
 	}
+	p.keep("a probe's queries", p.Read("~/queries"))
+	// A password that answers the agent's question has nothing beside it. The probes on this
+	// machine see it, but it must be neither stored nor sent away.
+	for i, password := range []string{"Kovazibet&73x", "Dumelarok2026!", "wuzakimep42"} {
+		p.secrets = append(p.secrets, secrettest.Secret{Text: password, Value: password})
+		p.keep("a reply", fmt.Sprint(p.Send(testkit.Event{"hook_event_name": "UserPromptSubmit", "prompt": password, "cwd": p.Dir, "session_id": fmt.Sprint("answer", i)})))
+	}
 	for _, command := range []string{"last", "log", "stats", "status", "doctor"} {
 		r := p.Exec("", "brainspike", command)
 		p.keep(command, r.Stdout+r.Stderr)
 	}
-	p.keep("a probe's queries", p.Read("~/queries"))
 	p.Run("stop")
 	p.keepOurFiles()
 

@@ -64,6 +64,7 @@ func TestMaskTakesTheSecretAndNoMore(t *testing.T) {
 		"use «wJalrXUtnFEMI/K7MDENG/" + "bPxRfiCYzq8Zr3LmX0» there",
 		"«-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEowIBAAKCAQEAaaaa\nbbbbbbbbbbbbbbbbbbbb»\nwhy does it fail?",
 		"docker login -u bob -p «swordfish» registry.example.com",
+		"secret_id=«q8Zr3LmX0pT7vB2nK9wE»",
 		"curl --user bob:«swordfish» localhost",
 		"curl -uadmin:«swordfish» localhost",
 		"curl --user=admin:«swordfish» localhost",
@@ -117,6 +118,7 @@ func TestMaskLeavesOrdinaryText(t *testing.T) {
 		`fields = ["password", "email"]`, `["DB_PASSWORD", "DB_HOST"]`, `t("password", "Enter it here")`, "- name: DB_PASSWORD\n  valueFrom:\n",
 		"echo done && docker login", "echo hello | tee log", `echo "bob:$PW" | chpasswd`, "rows are identified by `id`", "openssl rsa -passin env:PW",
 		"https://api.example.com/v1/orders/q8Zr3LmX0pT7vB2nK9wE", "date -u +%H:%M",
+		"requestId: 'q8Zr3LmX0pT7vB2nK9wE'", "resolve PRRT_kwDOq8Zr3LmX0pT7",
 		"-----BEGIN CERTIFICATE-----", "密码重置流程", "パスワードの再設定",
 	} {
 		if got := redact.Mask(s); got != s {

@@ -44,7 +44,7 @@ func isVersioned(s string) bool {
 	}
 	name, version, _ := strings.Cut(s, "@")
 	isRelease := version != "" && isOneOf(version[0], "v^~") && all(version[1:], isDigit) || len(version) <= 2 || strings.Contains(version, ".")
-	return version != "" && isRelease && !has(name, isUpper) || strings.HasPrefix(s, "HEAD")
+	return version != "" && isRelease && !has(name, isUpper) || strings.HasPrefix(s, "HEAD") || version == "2x" || version == "3x"
 }
 
 func endsInYear(s string) bool {

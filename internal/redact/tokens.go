@@ -126,11 +126,11 @@ func tokenEnd(s string, start int, inURL bool) int {
 // isRandomRun reports whether s[start:end] is random text, and no path or file name.
 func isRandomRun(s string, start, end int) bool {
 	run := s[start:end]
-	if len(run) < minOpaque || startsWithExtension(s[end:]) {
+	if len(run) < minOpaque || startsWithExtension(s[end:]) || isNodeID(run) {
 		return false
 	}
 	if !strings.Contains(run, "/") {
-		return isOpaque(run) && !isULID(run)
+		return isOpaque(run) && !isULID(run) && !followsIDName(s, start)
 	}
 	rooted := start > 0 && run[0] == '/' && isOneOf(s[start-1], "~.")
 	rooted = rooted || slices.ContainsFunc(topFolders, func(top string) bool { return strings.HasPrefix(run, top) })
@@ -147,6 +147,23 @@ func startsWithExtension(s string) bool {
 	}
 	end := skip(s, 1, func(c byte) bool { return isLower(c) || isDigit(c) })
 	return end > 1 && end <= len(".jsonl") && (end == len(s) || !isTokenByte(s[end]))
+}
+
+// isNodeID is true of an id in GitHub's GraphQL API, such as PR_kwDOAbc.
+func isNodeID(s string) bool {
+	kind := skip(s, 0, isUpper)
+	return kind > 0 && kind <= len("PVTSSF") && (strings.HasPrefix(s[kind:], "_kwDO") || strings.HasPrefix(s[kind:], "_lA"))
+}
+
+// followsIDName reports whether s[i] starts the value of a name such as requestId, but not
+// of one such as secret_id.
+func followsIDName(s string, i int) bool {
+	before := s[max(0, i-maxWord):i]
+	name := strings.TrimRight(before, ` "'\:=`)
+	head, last := cutLastWord(name[skipBack(name, len(name), isTokenByte):])
+	_, owner := cutLastWord(head)
+	return strings.ContainsAny(before[len(name):], ":=") && strings.EqualFold(last, "id") &&
+		head != "" && labelOf("", head) == noLabel && !strings.EqualFold(owner, "session")
 }
 
 func isULID(s string) bool {

@@ -63,7 +63,8 @@ func (c *Conversation) repeats(text string) (found []redact.Span) {
 			end = start + len(secret)
 			before := text[:start]
 			starts := !isAlnumAt(text, start-1) || strings.HasSuffix(before, " -p") || strings.HasSuffix(before, `\n`)
-			if starts && !isAlnumAt(text, end) || redact.IsDistinctive(secret) {
+			isFolder := strings.HasPrefix(text[end:], "/")
+			if starts && !isAlnumAt(text, end) && !isFolder || redact.IsDistinctive(secret) {
 				found = append(found, redact.Span{Start: start, End: end})
 			}
 		}

@@ -106,7 +106,7 @@ func TestOrdinaryCommandsStay(t *testing.T) {
 		"npm i react@18 @types/node@22.1.0 pnpm@v9", "docker run -p 8080:80 -u 1000:1000 postgres:16-alpine", "mkdir -p build2026 && cd build2026",
 		"kubectl logs web-7d9f8b6c5d-x2k9p -n prod2", "curl localhost:3000/api/users/3f2504e0-4f89-41d3-9a0c-0305e82c3301 2>&1 | head", `date -u +%Y-%m-%dT%H:%M:%SZ`,
 		`grep -rnE '^[A-Z0-9]+_v2$' --include='*.ts' src`, "go test -run 'TestHTTP2Server|TestOAuth2Login' ./...", "new Uint8Array(Float32Array, Base64Encoder, Ed25519Key)",
-		"cargo build --target x86_64-unknown-linux-musl", "ssh ubuntu@ip-10-0-0-1 sha256sum icon@2x.png", "gh pr view acme/Shop#123; echo PR#127 Phase12 '#ff00aa'",
+		"cargo build --target x86_64-unknown-linux-musl", "ssh ubuntu@ip-10-0-0-1 sha256sum Title@2x", "gh pr view acme/Shop#123; echo PR#127 Phase12 '#ff00aa'",
 		`sed -n 's/^API_TOKEN=\(..*\)$/\1/p' .env`, `echo "$PASSWORD" | docker login --password-stdin`, "python3.12 -m pytest -p no:cacheprovider tests/test_login.py",
 		"error TS2345: Argument of type 'Int32Array' is not assignable", `repository(owner: "BlueHeron771")`, "git log --since=2026-03-04T10:00:00Z v1.21.0-rc.1",
 	} {
@@ -123,7 +123,7 @@ func TestAConversationRemembersItsSecrets(t *testing.T) {
 	c.Command("POSTGRES_PASSWORD=postgres API_KEY=0a1b2c3d4e5f60718293a4b5c6d7e8f9 make run")
 	for _, marked := range []string{
 		"./connect bob «marmalade»", "I tried «marmalade», and it failed.", "acme -p«marmalade»", "open db?x=«blue%267whale»",
-		"./check «0a1b2c3d4e5f60718293a4b5c6d7e8f9»", "restart postgres", "ls marmalades",
+		"./check «0a1b2c3d4e5f60718293a4b5c6d7e8f9»", "restart postgres", "ls marmalades", "ls src/marmalade/",
 	} {
 		text, want := unmark(marked)
 		if got := c.Command(text); got != want || mask.Command(text) != text {
