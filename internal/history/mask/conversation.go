@@ -43,7 +43,8 @@ func (c *Conversation) remember(text string, answers, marked []redact.Span) {
 }
 
 func (c *Conversation) add(secret string) {
-	if len(secret) < minSecret || len(secret) > maxSecret || strings.Contains(redact.Marker, secret) || strings.Contains(secret, redact.Marker) {
+	inMarker := strings.Contains(redact.Marker, secret) //nolint:gocritic // such a secret would mask the marker itself
+	if len(secret) < minSecret || len(secret) > maxSecret || inMarker || strings.Contains(secret, redact.Marker) {
 		return
 	}
 	if !slices.Contains(c.secrets, secret) {
