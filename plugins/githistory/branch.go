@@ -42,7 +42,7 @@ func (r repository) withoutDropped(ctx context.Context, crumbs []sdk.Crumb) []sd
 	var dropped []string
 	if len(crumbs) > 0 && b.Head != r.headStamp() {
 		var err error
-		if dropped, err = r.list(ctx, depth, b.Tip, "^HEAD"); err != nil {
+		if dropped, err = r.list(ctx, b.Tip, "^HEAD"); err != nil {
 			debuglog.Dropped("list the commits that the branch lost", err)
 			return nil
 		}

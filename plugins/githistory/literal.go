@@ -16,7 +16,7 @@ import (
 
 // literal has git search the messages, since the index keeps no text.
 func (r repository) literal(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
-	hashes, err := r.list(ctx, depth, "--encoding=UTF-8", "--extended-regexp", "--grep="+spellings(q.Text), "--ignore-missing", "HEAD")
+	hashes, err := r.list(ctx, "--encoding=UTF-8", "--extended-regexp", "--grep="+spellings(q.Text), "--ignore-missing", "HEAD")
 	if err != nil || q.Text == "" {
 		return res, err
 	}

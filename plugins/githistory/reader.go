@@ -143,11 +143,11 @@ func (r reader) history(ctx context.Context, w *index.Writer, old, current state
 		grew, err := r.isAncestor(ctx, old.Tip, current.Tip)
 		debuglog.Dropped("find the branch's last tip", err) // git may have pruned it
 		if grew {
-			hashes, err = r.list(ctx, depth, current.Tip, "^"+old.Tip)
+			hashes, err = r.list(ctx, current.Tip, "^"+old.Tip)
 			return hashes, older, err
 		}
 	}
-	hashes, err = r.list(ctx, depth, current.Tip)
+	hashes, err = r.list(ctx, current.Tip)
 	return hashes, nil, err
 }
 

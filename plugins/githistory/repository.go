@@ -134,8 +134,8 @@ func (r repository) resolve(ctx context.Context, name string) (string, error) {
 }
 
 // list gives the hashes of the latest commits that rev-list selects, the newest first.
-func (r repository) list(ctx context.Context, limit int, selection ...string) ([]string, error) {
-	args := append([]string{"rev-list", fmt.Sprint("--max-count=", limit)}, selection...)
+func (r repository) list(ctx context.Context, selection ...string) ([]string, error) {
+	args := append([]string{"rev-list", fmt.Sprint("--max-count=", depth)}, selection...)
 	return r.lines(ctx, append(args, "--")...)
 }
 
