@@ -58,7 +58,7 @@ func (sc *Scanner) Scan(s string, emit func(Token)) {
 			n = chunkLength(s)
 			var tokens []Token
 			if strings.HasPrefix(s[n:], "://") {
-				n = urlLength(s)
+				n += urlLength(s[n:])
 			} else if n <= maxChunk && (!shouting || !isEnglishStop(strings.ToLower(s[:n]))) {
 				tokens = sc.tokens(s[:n])
 			}

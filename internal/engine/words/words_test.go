@@ -51,3 +51,11 @@ func TestInvisibleCharactersChangeNoStem(t *testing.T) {
 		}
 	})
 }
+
+func TestAnySchemeStartsAURL(t *testing.T) {
+	for _, url := range []string{"https://x", "é://x", "café://x", "очередь://x"} {
+		if got := stems("quokka " + url + " numbat"); !slices.Equal(got, []string{"quokka", "numbat"}) {
+			t.Errorf("%s gives %q", url, got)
+		}
+	}
+}
