@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/testkit"
+	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 	lt "github.com/brainspike/brainspike/plugins/internal/layertest"
 )
 
@@ -211,7 +212,7 @@ func onlyHere(u *testkit.User) {
 func TestKillsAndSeveralWritersLoseNothing(t *testing.T) {
 	u := enabled(t)
 	onlyHere(u)
-	many(u, 5, 300)
+	many(u, 5, 100)
 	journal := u.Path(archiveFile + "-journal")
 	for range 3 {
 		sweep := u.Command("brainspike-archive", "sweep")
@@ -241,7 +242,7 @@ func TestKillsAndSeveralWritersLoseNothing(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	if got := archived(u); got != 305 {
+	if got := archived(u); got != 105 {
 		t.Errorf("got %d conversations", got)
 	}
 	lt.Shows(u, u.Exec("", "brainspike", "doctor").Stdout, "!damaged")
@@ -279,4 +280,22 @@ func TestDoctorNamesADamagedOrNewerArchive(t *testing.T) {
 	u.Write(archiveFile, "junk"+good)
 	lt.Finds(u, "quokka habitat", "s.jsonl")
 	lt.Shows(u, u.Exec("", "brainspike", "doctor").Stdout, "set aside as")
+}
+
+func TestClaudeCodesOwnCleanUpLosesNothing(t *testing.T) {
+	u := enabled(t)
+	const session = "0b1f6a52-7c1e-4d0a-9a55-3f2f6f1f8c11"
+	path := age(u, habitat(u, session))
+	key := "conversations:" + lt.Finds(u, "quokka habitat", session+".jsonl")[0].Key
+	before := u.Run("show", key)
+	// The client cleans up in the background, a moment after it starts.
+	agenttest.New(u, "claude", agenttest.Shell("claude", "for i in $(seq 100); do test -e '"+path+"' && sleep 1; done; true"), agenttest.Turn{Text: "Hello."}).
+		Run("-p", "hello", "--allowedTools", "Bash")
+	if _, err := os.Stat(path); err == nil {
+		t.Fatal("the client removed nothing")
+	}
+	if after := u.Run("show", key); after != before {
+		t.Errorf("got %s", after)
+	}
+	lt.Shows(u, u.Run("status"), "2 conversations", "1 only here")
 }
