@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"io"
 	"strings"
 
@@ -30,7 +31,6 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("brainspike {{.Version}}\n")
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, c := range commands {
@@ -63,6 +63,10 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 // arguments, and otherwise 1 for an error.
 func Main() int {
 	root := New()
+	// cobra words --version otherwise, and a template for it would link 2.4 MB more.
+	if len(os.Args) == 2 && (os.Args[1] == "--version" || os.Args[1] == "-v") {
+		root.SetArgs([]string{"version"})
+	}
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	cmd, err := root.ExecuteC()
