@@ -8,9 +8,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// SettingsFile is File.
-const SettingsFile = File
-
 // The values of Settings.CI and Settings.Land.
 const (
 	NoCI            = "none"

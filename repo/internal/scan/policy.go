@@ -42,7 +42,7 @@ func pushPolicy(ctx context.Context, r git.Repo, _ git.Range, commits []git.Comm
 			return p, fmt.Errorf("mend the config, and commit it:\n%w", err)
 		}
 		h := head{commit, c.Scan.Fixtures, map[string]string{}}
-		for _, e := range c.Settings.Exemptions {
+		for _, e := range c.Exemptions {
 			h.reasons[e.Fingerprint] = e.Reason
 		}
 		p.heads = append(p.heads, h)
@@ -110,9 +110,9 @@ func (p policy) judge(ctx context.Context, r git.Repo, findings []Finding) Resul
 		case i < 0:
 			result.Findings = append(result.Findings, f)
 		case p.heads[i].reasons[f.Fingerprint] != "":
-			result.Skipped = append(result.Skipped, Skipped{f, config.SettingsFile + ": " + p.heads[i].reasons[f.Fingerprint]})
+			result.Skipped = append(result.Skipped, Skipped{f, "exempt: " + p.heads[i].reasons[f.Fingerprint]})
 		default:
-			result.Skipped = append(result.Skipped, Skipped{f, config.File + ": fixture_allowlist"})
+			result.Skipped = append(result.Skipped, Skipped{f, "fixture_allowlist"})
 			fixtures = append(fixtures, f.File)
 		}
 	}
