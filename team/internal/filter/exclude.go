@@ -62,7 +62,5 @@ func belowRoot(root, glob string) (below string, inside bool) {
 }
 
 func excludeRule(root, glob string) (rule, error) {
-	r := newRule(ExcludeReason(glob), root, glob)
-	r.literal = true
-	return r, CheckGlob(glob)
+	return newRule(ExcludeReason(glob), root, glob), CheckGlob(glob)
 }

@@ -3,6 +3,7 @@
 package filter
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,8 +15,9 @@ import (
 
 // Filter holds the exclusions that apply in one folder of a walk.
 type Filter struct {
-	excludes, gitignore []rule
-	vaults              []*vault.Vault
+	excludes []rule
+	ignores  *ignores
+	vaults   []*vault.Vault
 }
 
 // New gives the filter for a folder that is pushed with these --exclude globs. If git
@@ -28,15 +30,14 @@ func New(root string, globs []string) (f Filter, reason string, err error) {
 		}
 		f.excludes = append(f.excludes, r)
 	}
+	f.ignores = &ignores{}
 	for _, dir := range foldersDownTo(root) {
-		if reason := lastMatch(f.gitignore, dir, true); reason != "" {
+		if reason := f.ignores.reason(dir, true); reason != "" {
 			return Filter{}, reason, nil
 		}
-		rules, err := gitRules(dir)
-		if err != nil {
+		if err := f.ignores.enter(dir); err != nil {
 			return Filter{}, "", err
 		}
-		f.gitignore = append(f.gitignore, rules...)
 	}
 	f.vaults = []*vault.Vault{vault.Find(root)}
 	return f, "", f.Err()
@@ -45,12 +46,8 @@ func New(root string, globs []string) (f Filter, reason string, err error) {
 // Enter gives the filter for a subfolder, which has these entries. It may have
 // ignore files of its own, or be a vault.
 func (f Filter) Enter(dir string, entries []fs.DirEntry) (Filter, error) {
-	rules, err := gitRules(dir)
-	if err != nil {
+	if err := f.ignores.enter(dir); err != nil {
 		return Filter{}, err
-	}
-	if len(rules) > 0 {
-		f.gitignore = slices.Concat(f.gitignore, rules)
 	}
 	holdsSettings := func(e fs.DirEntry) bool {
 		return strings.HasPrefix(e.Name(), ".") && exists(filepath.Join(dir, e.Name(), "app.json"))
@@ -63,10 +60,8 @@ func (f Filter) Enter(dir string, entries []fs.DirEntry) (Filter, error) {
 
 // Excludes names the filter that excludes an entry of the folder, or gives "".
 func (f Filter) Excludes(path string, isDir bool) (reason string) {
-	for _, rules := range [][]rule{f.excludes, f.gitignore} {
-		if reason := lastMatch(rules, path, isDir); reason != "" {
-			return reason
-		}
+	if reason := cmp.Or(lastMatch(f.excludes, path, isDir), f.ignores.reason(path, isDir)); reason != "" {
+		return reason
 	}
 	if slices.ContainsFunc(f.vaults, func(v *vault.Vault) bool { return v.Ignores(path, isDir) }) {
 		return "the vault's excluded files"

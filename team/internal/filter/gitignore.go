@@ -13,8 +13,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/brainspike/brainspike/internal/engine/markdown"
 	"github.com/brainspike/brainspike/internal/paths"
@@ -45,23 +47,76 @@ func foldersDownTo(root string) []string {
 	return dirs
 }
 
-// gitRules reads a folder's .gitignore. At the top of a repository, the user's global ignore
+// ignores holds the ignore files of a walk. Each applies only below its own folder.
+type ignores struct {
+	// What git ignores on Linux or on a Mac is left out, so that a synced folder is
+	// filtered alike everywhere. The second has every pattern and path in lower case.
+	exact, folded gitignore.Matcher
+	// To git, ? and [...] stand for one byte, and so miss the ü that their writer meant.
+	// This one has the patterns that use them, with each letter as one byte.
+	narrowed gitignore.Matcher
+}
+
+// reason gives the file and line that ignore an absolute path, or "".
+func (ig *ignores) reason(path string, isDir bool) string {
+	path = matcherPath(path)
+	if isDir {
+		path += "/"
+	}
+	match := ig.exact.MatchDetail(path)
+	if !match.Ignored {
+		match = ig.folded.MatchDetail(strings.ToLower(path))
+	}
+	if !match.Ignored {
+		match = ig.narrowed.MatchDetail(narrow(path))
+	}
+	if !match.Ignored {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", match.Source, match.Line)
+}
+
+// matcherPath makes a path relative to "/", in composed Unicode.
+func matcherPath(path string) string { return norm.NFC.String(strings.TrimPrefix(path, "/")) }
+
+// narrow writes each letter in lower case, as one byte. Letters far apart may share a byte,
+// which errs on the side of excluding.
+func narrow(text string) string {
+	var out []byte
+	for _, r := range strings.ToLower(text) {
+		if r > unicode.MaxASCII {
+			r = 0x80 | r&0x7f
+		}
+		out = append(out, byte(r))
+	}
+	return string(out)
+}
+
+// plainLine matches a pattern that excludes, and has no ? or [.
+var plainLine = regexp.MustCompile(`(?m)^[^!?[\n][^?[\n]*$`)
+
+// enter reads a folder's .gitignore. At the top of a repository, the user's global ignore
 // file and the repository's info/exclude come before it.
-func gitRules(dir string) (rules []rule, err error) {
+func (ig *ignores) enter(dir string) (err error) {
 	var files []string
 	if exists(filepath.Join(dir, ".git")) {
 		if files, err = repositoryIgnoreFiles(dir); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, file := range append(files, filepath.Join(dir, ".gitignore")) {
-		more, err := readIgnoreFile(file, dir)
+		text, err := readIgnoreFile(file)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		rules = append(rules, more...)
+		ig.exact.AddPatternsWithSource([]byte(text), matcherPath(dir), file)
+		ig.folded.AddPatternsWithSource([]byte(strings.ToLower(text)), strings.ToLower(matcherPath(dir)), file)
+		ig.narrowed.AddPatternsWithSource([]byte(narrow(plainLine.ReplaceAllString(text, ""))), narrow(matcherPath(dir)), file)
 	}
-	return rules, nil
+	if errs := ig.exact.Errors(); len(errs) > 0 {
+		return errs[0]
+	}
+	return nil
 }
 
 func repositoryIgnoreFiles(root string) ([]string, error) {
@@ -91,36 +146,31 @@ func repositoryIgnoreFiles(root string) ([]string, error) {
 	return []string{global, local}, nil
 }
 
-// readIgnoreFile gives the rules of a file, which need not exist, for the folder dir.
-func readIgnoreFile(file, dir string) (rules []rule, err error) {
+// readIgnoreFile gives the patterns of a file, which need not exist, each on its own line.
+func readIgnoreFile(file string) (string, error) {
 	data, err := regular.Head(file, maxIgnoreFile+1)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !exists(file):
-		return nil, nil
+		return "", nil
 	case err != nil:
-		return nil, fmt.Errorf("an ignore file cannot be read: %w", err)
+		return "", fmt.Errorf("an ignore file cannot be read: %w", err)
 	case len(data) > maxIgnoreFile:
-		return nil, fmt.Errorf("%s is over %d MiB", file, maxIgnoreFile>>20)
+		return "", fmt.Errorf("%s is over %d MiB", file, maxIgnoreFile>>20)
 	}
-	for i, line := range strings.Split(markdown.Decode(data), "\n") {
-		origin := fmt.Sprintf("%s:%d", file, i+1)
+	lines := strings.Split(markdown.Decode(data), "\n")
+	for i, line := range lines {
 		line = withoutPadding(line)
-		if line == "" || line[0] == '#' {
-			continue
+		switch {
+		case strings.Trim(line, "!/") == "" || line[0] == '#':
+			line = ""
+		case strings.ContainsAny(line, "\x00\uFFFD"):
+			return "", fmt.Errorf("%s:%d is not valid UTF-8; save the file in that encoding", file, i+1)
+		case strings.HasSuffix(strings.ReplaceAll(line, `\\`, ""), `\`):
+			return "", fmt.Errorf("%s:%d: the pattern %q ends in a backslash; write / after a folder", file, i+1, line)
 		}
-		if strings.ContainsAny(line, "\x00\uFFFD") {
-			return nil, fmt.Errorf("%s is not valid UTF-8; save the file in that encoding", origin)
-		}
-		pattern, negated := strings.CutPrefix(line, "!")
-		r := newRule(origin, dir, pattern)
-		r.glob = fromGitSyntax(r.glob)
-		r.negated = negated
-		if !doublestar.ValidatePattern(r.glob) || strings.Contains(r.glob, ":]]") {
-			return nil, fmt.Errorf("%s: the pattern %q cannot be understood", origin, line)
-		}
-		rules = append(rules, r)
+		lines[i] = line
 	}
-	return rules, nil
+	return norm.NFC.String(strings.Join(lines, "\n")), nil
 }
 
 // withoutPadding drops the blanks around a line, but not a last one after a backslash. Git
@@ -134,23 +184,4 @@ func withoutPadding(line string) string {
 		return unindented
 	}
 	return trimmed
-}
-
-var (
-	// Git has no {a,b}, and doublestar no named classes.
-	gitSyntax = strings.NewReplacer(
-		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
-		"[:alnum:]", "0-9A-Za-z", "[:alpha:]", "A-Za-z", "[:digit:]", "0-9", "[:xdigit:]", "0-9A-Fa-f",
-		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:space:]", " \t", "[:blank:]", " \t",
-	)
-	manyStars = regexp.MustCompile(`\*{3,}`)
-)
-
-func fromGitSyntax(glob string) string {
-	glob = manyStars.ReplaceAllString(gitSyntax.Replace(glob), "**")
-	// For git, "a/**" is all that is inside a, and not a itself.
-	if strings.HasSuffix(glob, "/**") {
-		glob += "/*"
-	}
-	return glob
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// rule is a line of an ignore file, or an --exclude glob.
+// rule is an --exclude glob.
 type rule struct {
 	// origin tells the user where the rule comes from.
 	origin string
@@ -19,10 +19,6 @@ type rule struct {
 	// anchored rules match the path below base, and others a name at any depth.
 	anchored    bool
 	foldersOnly bool
-	// negated rules take back earlier ones.
-	negated bool
-	// literal rules also match a name such as "[Old] plans" as it is written.
-	literal bool
 }
 
 // newRule reads the slashes in a pattern as git does.
@@ -34,7 +30,7 @@ func newRule(origin, dir, pattern string) rule {
 	return r
 }
 
-// matches takes an absolute path in composed Unicode. A rule that excludes ignores letter
+// matches takes an absolute path in composed Unicode. A rule ignores letter
 // case, as git does on a Mac, so that a synced folder is filtered alike everywhere.
 func (r rule) matches(path string, isDir bool) bool {
 	name, below := strings.CutPrefix(path, r.base)
@@ -44,22 +40,16 @@ func (r rule) matches(path string, isDir bool) bool {
 	if !r.anchored {
 		name = name[strings.LastIndexByte(name, '/')+1:]
 	}
-	if doublestar.MatchUnvalidated(r.glob, name) || r.literal && strings.EqualFold(r.glob, name) {
-		return true
-	}
-	return !r.negated && doublestar.MatchUnvalidated(strings.ToLower(r.glob), strings.ToLower(name))
+	// A name such as "[Old] plans" also matches as it is written.
+	return doublestar.MatchUnvalidated(r.glob, name) || strings.EqualFold(r.glob, name) ||
+		doublestar.MatchUnvalidated(strings.ToLower(r.glob), strings.ToLower(name))
 }
 
-// lastMatch gives the origin of the rule that excludes a path, or "". The last rule that
-// matches decides.
+// lastMatch gives the origin of the last rule that matches a path, or "".
 func lastMatch(rules []rule, path string, isDir bool) string {
 	path = norm.NFC.String(path)
 	for _, r := range slices.Backward(rules) {
-		switch {
-		case !r.matches(path, isDir):
-		case r.negated:
-			return ""
-		default:
+		if r.matches(path, isDir) {
 			return r.origin
 		}
 	}

@@ -69,6 +69,8 @@ func TestFiltersExclude(t *testing.T) {
 		"gitignore indented":     {filters: files{"n/v/.gitignore": "# caf\xe9\n  hr\t\n"}, note: "hr/x.md"},
 		"gitignore composed":     {filters: files{"n/v/.gitignore": "Tagebücher"}, note: decomposed + "/x.md"},
 		"gitignore decomposed":   {filters: files{"n/v/.gitignore": decomposed}, note: "Tagebücher/x.md"},
+		"gitignore with a class": {filters: files{"n/v/.gitignore": "Tageb[üu]ch?r\nx?"}, note: "Tagebücher/x.md"},
+		"gitignore with a ?":     {filters: files{"n/v/.gitignore": "/\nTageb?cher"}, note: "Tagebücher/x.md"},
 		"home's gitignore":       {filters: files{".gitignore": "*", "n/v/.gitignore": "hr"}, note: "hr/x.md"},
 		"vault":                  {filters: files{"n/v/.obsidian/app.json": `{"userIgnoreFilters": ["/^Work\\/(?!Shared\\/)/"]}`}, note: "Work/x.md"},
 		"vault above":            {filters: files{"n/.obsidian/app.json": `{"userIgnoreFilters": [" v/Tagebücher/ "]}`}, note: decomposed + "/x.md"},
@@ -116,6 +118,7 @@ func TestAFilterThatCannotBeReadIsAnError(t *testing.T) {
 		want   string
 	}{
 		{".gitignore", holding("ok\nhr[\n"), ".gitignore:2"},
+		{".gitignore", holding(`hr\`), ".gitignore:1"},
 		{".gitignore", holding("Tageb\xfccher"), "UTF-8"},
 		{".gitignore", holding("h\x00r\x00"), "UTF-8"},
 		{".gitignore", holding(strings.Repeat("a\n", 600_000)), "over 1 MiB"},
