@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,25 +9,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/testkit"
 	"github.com/brainspike/brainspike/internal/testkit/agenttest"
 )
 
 // lookUps runs the commands that a block recommends, and foundByLookUps is what they print.
 const lookUps = `brainspike search "webhook retry policy" && brainspike seen "exponential jitter" && ` +
-	`brainspike show "markdown-docs:$PWD/docs/retries.md" && brainspike show versioned:k7 | sed -n 1p`
+	`brainspike show "markdown-docs:$PWD/docs/retries.md" && brainspike show versioned:k7 | sed -n 1p && ` +
+	`brainspike search "quokka habitat" && brainspike seen "NUMBAT ledger" && brainspike show conversations:old`
 
-var foundByLookUps = []string{"docs/retries.md", "docs/backoff.md", "Webhook from the shell", "Give up after five tries", "the item k7"}
+var foundByLookUps = []string{"docs/retries.md", "docs/backoff.md", "Webhook from the shell", "Give up after five tries", "the item k7",
+	"conversations:", "Count the numbat ledger", "User: Describe the quokka"}
 
-// withLayers has an indexed layer, a shell probe and a probe that shows its items. A
-// prompt has been answered outside any sandbox, so residents run.
+// withLayers has an indexed layer, a shell probe, a probe that shows its items, and an
+// archive. A prompt has been answered outside any sandbox, so residents run.
 func withLayers(t *testing.T) *testkit.User {
 	t.Helper()
 	t.Parallel()
-	u := testkit.NewUser(t, "brainspike-probe-markdown-docs", "brainspike-shell-adapter")
+	u := testkit.NewUser(t, "brainspike-probe-markdown-docs", "brainspike-shell-adapter", "brainspike-probe-conversations")
 	testkit.Place(t, testkit.Build(t, "testdata/versioned"), filepath.Join(u.Bin, "brainspike-probe-versioned"))
 	// Other tests load the machine.
-	u.Write("~/.config/brainspike/config.toml", "probes.markdown-docs.timeout = 8\nprobes.versioned.timeout = 8\nprobes.mine.timeout = 8\n")
+	u.Write("~/.config/brainspike/config.toml", "probes.markdown-docs.timeout = 8\nprobes.versioned.timeout = 8\nprobes.mine.timeout = 8\n"+
+		"probes.conversations = {enabled = true, timeout = 8}\n")
+	const said = `{"type":"user","cwd":%q,"message":{"content":%q}}` + "\n"
+	u.Write("~/.claude/projects/"+client.ClaudeSlug(u.Dir)+"/old.jsonl",
+		fmt.Sprintf(said+said, u.Dir, "Describe the quokka habitat", u.Dir, "Count the numbat ledger"))
+	u.Hook(testkit.Event{"hook_event_name": "Stop", "cwd": u.Dir, "session_id": "old"})
 	u.Write("docs/retries.md", "# Webhook retry policy\n\nGive up after five tries.\n")
 	u.Write("docs/backoff.md", "# Waiting\n\nWe use exponential jitter.\n")
 	u.Run("plugins", "install", u.Write("~/mine.sh", "probe_query() { echo '- Webhook from the shell'; }"))

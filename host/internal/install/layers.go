@@ -17,6 +17,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/once"
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/watch"
 )
 
 // conversations is the one opt-in probe that an install turns on.
@@ -61,6 +62,10 @@ func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err
 			return nil, err
 		}
 		defer os.RemoveAll(in.Session.Scratch)
+		// A watcher would note its share of the watches in a file.
+		if err := os.Setenv(watch.OffVariable, "0"); err != nil {
+			return nil, err
+		}
 		progress = nil
 	}
 	answers = in.Session.Check(ctx, progress)
