@@ -29,6 +29,13 @@ const (
 	NudgeOff   = "off"
 )
 
+// The values of the learn key.
+const (
+	LearnAsk  = "ask"
+	LearnAuto = "auto"
+	LearnOff  = "off"
+)
+
 // The values of the eagerness key.
 const (
 	Quiet  = "quiet"
@@ -44,6 +51,9 @@ const maxMapBytes = 8000
 type Config struct {
 	// Nudge says when to ask whether anything is worth keeping.
 	Nudge string
+	// Learn says whether lessons are drawn from conversations in the background, or the
+	// user is only told that there is something to learn.
+	Learn string
 	// Briefing shows memories at the start of a conversation.
 	Briefing bool
 	// Notify shows the user a line whenever the agent gets crumbs.
@@ -110,7 +120,7 @@ func Load() *Config {
 
 // Parse reads the text of a config.toml.
 func Parse(data []byte) *Config {
-	c := &Config{Nudge: NudgeLater, Briefing: true, Notify: true, MapBytes: 2000, Eagerness: Normal, ResidentIdle: 30 * time.Minute, Probes: map[string]Probe{}}
+	c := &Config{Nudge: NudgeLater, Learn: LearnAsk, Briefing: true, Notify: true, MapBytes: 2000, Eagerness: Normal, ResidentIdle: 30 * time.Minute, Probes: map[string]Probe{}}
 	if len(data) == 0 {
 		return c
 	}
@@ -123,6 +133,7 @@ func Parse(data []byte) *Config {
 	c.lines = file.Lines
 	c.read(table{c, "", file.Values})
 	c.makeUpFor(file.Lost)
+	c.holdBackLearning()
 	return c
 }
 
@@ -136,7 +147,7 @@ func (c *Config) Probe(name string) Probe {
 }
 
 // projectKeys are the keys that may stand both at the top and in a project's table.
-var projectKeys = []string{"nudge", "briefing", "notify", "map_bytes", "eagerness", "probes"}
+var projectKeys = []string{"nudge", "learn", "briefing", "notify", "map_bytes", "eagerness", "probes"}
 
 func (c *Config) read(root table) {
 	root.only(append([]string{"resident_idle", "projects"}, projectKeys...)...)
@@ -168,6 +179,7 @@ func (c *Config) read(root table) {
 // readChoices reads the projectKeys but for probes. A key that t lacks stays as it is.
 func (c *Config) readChoices(t table) {
 	c.Nudge = t.choice("nudge", c.Nudge, NudgeLater, NudgeNow, NudgeOff)
+	c.Learn = t.choice("learn", c.Learn, LearnAsk, LearnAuto, LearnOff)
 	c.Eagerness = t.choice("eagerness", c.Eagerness, Quiet, Normal, Eager)
 	if briefing, ok := get[bool](t, "briefing", "true or false"); ok {
 		c.Briefing = briefing

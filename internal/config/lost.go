@@ -76,3 +76,20 @@ func probeOf(key []string, isHeader bool) (name string, unknown bool) {
 	}
 	return strings.ToLower(key[i+1]), false
 }
+
+// holdBackLearning turns "auto" into "ask" in a file with a mistake, which may have been
+// meant to keep some project's conversations from being sent to a model.
+func (c *Config) holdBackLearning() {
+	if len(c.Problems) == 0 {
+		return
+	}
+	heldBack := false
+	for _, each := range append(slices.Collect(maps.Values(c.byProject)), c) {
+		if each.Learn == LearnAuto {
+			each.Learn, heldBack = LearnAsk, true
+		}
+	}
+	if heldBack {
+		c.Problems[0] = fmt.Errorf(`%w; learn = "auto" counts as "ask" until the file is mended`, c.Problems[0])
+	}
+}
