@@ -7,6 +7,7 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/archivecli"
 	"github.com/brainspike/brainspike/host/internal/author"
+	"github.com/brainspike/brainspike/host/internal/learn"
 	"github.com/brainspike/brainspike/host/internal/lessoncli"
 	"github.com/brainspike/brainspike/host/internal/mcpserver"
 	"github.com/brainspike/brainspike/internal/bundle"
@@ -17,6 +18,7 @@ import (
 var Commands = bundle.Programs{
 	"brainspike-archive": func() { os.Exit(archivecli.Main()) },
 	"brainspike-author":  func() { os.Exit(author.Main()) },
+	"brainspike-learn":   func() { os.Exit(learn.Main()) },
 	"brainspike-lessons": func() { os.Exit(lessoncli.Main()) },
 	"brainspike-mcp":     serveMCP,
 }

@@ -45,6 +45,7 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 	group("Keep",
 		sideCommand("brainspike-lessons", "remember", "Save a rule or a fact, so that every agent is told at the right moment", "remember"),
 		sideCommand("brainspike-lessons", "lessons", "List the lessons that hold in this project", "lessons"),
+		sideCommand("brainspike-learn", "learn", "Find the lessons in what you have told your agents", "learn"),
 		sideCommand(archiveBinary, "forget", "Remove conversations, or parts of them, for good", "forget"),
 		sideCommand(archiveBinary, "export", "Print this project's archive as JSON Lines, for a backup", "export"),
 		sideCommand(archiveBinary, "import", "Add an export to the archive", "import"))
