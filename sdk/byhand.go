@@ -15,6 +15,8 @@ import (
 
 	"google.golang.org/grpc/status"
 
+	"github.com/brainspike/brainspike/internal/clock"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/plugin/wire"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/query"
@@ -60,7 +62,7 @@ func byHand(p Probe, args []string, stdout, stderr io.Writer) int {
 		Scope: &pb.Scope{Cwd: here.Cwd, Root: here.Root, MainRoot: here.Main, SettingsJson: *settings, HostCommand: "brainspike"},
 		Mode:  pb.Mode(pb.Mode_value["MODE_"+strings.ToUpper(*mode)]),
 		Text:  q.Text, Terms: wire.Terms(q.Terms), Links: wire.Links(q.Links),
-		Branch: here.Branch(), Limit: uint32(*limit), Explain: true,
+		Branch: here.Branch(), Limit: uint32(*limit), Explain: true, Intent: wire.Intent(past.Read(q, clock.Now(), true)),
 	})
 	if err != nil {
 		fmt.Fprintf(stderr, "%s: %s\n", p.Name, status.Convert(err).Message())
@@ -131,7 +133,7 @@ func printCrumb(w io.Writer, c *pb.Crumb) {
 	fmt.Fprintf(w, "%s %q\n", score, c.Title)
 	for _, field := range [][2]string{
 		{"key", c.Key}, {"at", place}, {"section", c.Section}, {"labels", strings.Join(c.Labels, ", ")},
-		{"link", c.Link}, {"excerpt", c.Excerpt}, {"why", c.Explanation},
+		{"link", c.Link}, {"summary", c.Summary}, {"excerpt", c.Excerpt}, {"why", c.Explanation},
 	} {
 		if field[1] != "" {
 			fmt.Fprintf(w, "     %s: %q\n", field[0], field[1])

@@ -53,21 +53,16 @@ func scopeFromWire(s *pb.Scope) Scope {
 }
 
 func queryFromWire(q *pb.QueryRequest) Query {
-	var began time.Time
-	if millis := q.GetBeganUnixMs(); millis != 0 {
-		began = time.UnixMilli(millis)
-	}
 	return Query{
 		Scope: scopeFromWire(q.GetScope()), Mode: Mode(q.GetMode()),
 		Event: q.GetEvent(), Tool: q.GetTool(), Text: q.GetText(),
-		Terms: each(q.GetTerms(), func(t *pb.Term) text.Term {
-			return text.Term{Text: t.GetText(), Stem: t.GetStem(), Weight: t.GetWeight(), Position: int(t.GetPosition())}
-		}),
+		Terms: wire.TermsFrom(q.GetTerms()),
 		Links: each(q.GetLinks(), func(l *pb.Link) text.Link {
 			return text.Link{Text: l.GetText(), Canonical: l.GetCanonical()}
 		}),
 		Branch: q.GetBranch(), Limit: int(q.GetLimit()), Explain: q.GetExplain(), SessionID: q.GetSessionId(),
-		Path: q.GetPath(), Began: began, Opening: q.GetOpening(), Forked: q.GetForked(),
+		Path: q.GetPath(), Began: wire.TimeFrom(q.GetBeganUnixMs()), Opening: q.GetOpening(), Forked: q.GetForked(),
+		Intent: wire.IntentFrom(q), Compacted: wire.TimeFrom(q.GetCompactedUnixMs()), Within: wire.PeriodFrom(q.GetWithin()), Agent: q.GetAgent(),
 	}
 }
 
@@ -110,7 +105,7 @@ func crumbToWire(c Crumb) *pb.Crumb {
 		Line: uint32(max(0, c.Line)), Section: wireText(c.Section, maxText), Labels: wireTexts(c.Labels, maxText),
 		Author: wireText(c.Author, maxText), Score: c.Score, Link: wireText(c.Link, maxPath),
 		Excerpt: wireText(c.Excerpt, maxText), Explanation: wireText(c.Explanation, maxText), ByKey: c.ByKey,
-		Group: wireText(c.Group, maxText),
+		Group: wireText(c.Group, maxText), Summary: wireText(c.Summary, maxPath), Agent: wireText(c.Agent, maxText),
 	}
 	if !c.Time.IsZero() {
 		out.TimeUnix = c.Time.Unix()

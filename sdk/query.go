@@ -3,6 +3,7 @@ package sdk
 import (
 	"time"
 
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk/text"
 )
 
@@ -61,7 +62,26 @@ type Query struct {
 	Forked bool
 	// Path is the absolute path of a file in the project, in File mode.
 	Path string
+	// Intent is what the query wants of earlier work.
+	Intent Intent
+	// Compacted is when the running conversation was last compacted, if ever. The agent
+	// has lost what was said before then.
+	Compacted time.Time
+	// Within and Agent are the filters of `brainspike search`. The host drops each crumb
+	// whose Time or Agent does not meet them, so it is best to apply them before Limit.
+	Within Period
+	Agent  string
 }
+
+// Intent is what a query wants of earlier work, as the host has read it. It holds the
+// present (Now), the time that the query names (Period), the issues and pull requests that it
+// names (Keys), and its terms with the words of a date made light (Subject). Its flags say
+// whether the query is a Question, Asks about earlier work or Hints at it, wants a Recap of
+// the latest work, or is a Chore.
+type Intent = past.Intent
+
+// Period is the time from Since to just before Until. A zero end is open.
+type Period = past.Period
 
 // WorthShowing is the score from which the host shows a crumb.
 const WorthShowing = 0.5
@@ -110,7 +130,7 @@ func (r *Result) Add(c Crumb, score float64) {
 	}
 }
 
-// Crumb points to one memory. It never holds the memory's contents.
+// Crumb points to one memory. Of its contents it holds at most the Summary.
 type Crumb struct {
 	// Key names the item within its layer, the same for every query and after
 	// edits. The default is the Location or, with none, the Title.
@@ -147,4 +167,9 @@ type Crumb struct {
 	// for people. They never reach the agent.
 	Excerpt     string
 	Explanation string
+	// Summary is one sentence that says why the item is shown, best its own words and whose
+	// they are. The agent gets at most 200 characters of it. A page needs none.
+	Summary string
+	// Agent is the agent whose work the item records, such as "claude", if any.
+	Agent string
 }

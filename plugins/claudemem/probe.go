@@ -26,7 +26,7 @@ func New() sdk.Probe {
 		Description: "claude-mem's observations, by id",
 		Version:     sdk.Version(),
 		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief, sdk.File},
-		Env:         []string{dbVariable, dataDirVariable, injectedVariable, history.NowVariable},
+		Env:         []string{dbVariable, dataDirVariable, injectedVariable},
 		Show:        show,
 		Detect:      detect,
 		TestQuery: func(ctx context.Context, c sdk.Check) (sdk.Health, error) {

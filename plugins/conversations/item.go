@@ -22,7 +22,8 @@ const maxSearched = 16 << 10
 
 // meta is what the index keeps of an exchange, beside its title and time.
 type meta struct {
-	Agent string `json:"a"`
+	Agent   string `json:"a"`
+	AgentID string `json:"i"`
 	// Location is the transcript, or else the session's id. Line is 0 where it has no lines.
 	Location string `json:"p"`
 	Line     int    `json:"l,omitempty"`
@@ -45,7 +46,7 @@ func agentName(h archive.Head) string {
 }
 
 func hitOf(c archive.Conversation, x archive.Exchange, title string) index.Hit {
-	m := meta{Agent: agentName(c.Head), Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
+	m := meta{Agent: agentName(c.Head), AgentID: c.Agent, Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
 	if c.File != "" {
 		m.Location = cmp.Or(c.Transcript.Path, c.Session)
 	}
@@ -62,6 +63,7 @@ func finish(h index.Hit, c *sdk.Crumb) {
 	c.Key = h.Key
 	c.Group = h.Group
 	c.ByKey = true
+	c.Agent = m.AgentID
 	c.Title = h.Title
 	c.Location = m.Location
 	c.Labels = []string{m.Agent}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/clock"
-	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/history"
@@ -41,7 +40,7 @@ func indexID(s sdk.Scope) string {
 	for _, name := range transcripts.Variables {
 		stores = append(stores, os.Getenv(name))
 	}
-	return fmt.Sprintf("conversations 3 %q %q %t %q", cmp.Or(s.Project, s.MainRoot), stores, s.Isolate, s.ExcludeProjects)
+	return fmt.Sprintf("conversations 4 %q %q %t %q", cmp.Or(s.Project, s.MainRoot), stores, s.Isolate, s.ExcludeProjects)
 }
 
 func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
@@ -58,6 +57,7 @@ func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
 	}
 	defer askers.enter(q.SessionID)()
 	q.Terms = baseTerms(q.Terms)
+	q.Intent.Subject = baseTerms(q.Intent.Subject)
 	var hits []index.Hit
 	res, err = p.answer(ctx, q, viewOf(q, func(h index.Hit) { hits = append(hits, h) }))
 	if err != nil || len(hits) == 0 {
@@ -126,7 +126,7 @@ func (p *project) answer(ctx context.Context, q sdk.Query, view index.View) (sdk
 	switch {
 	case q.Mode == sdk.Failure:
 		return sameError(ctx, p.index, q, view)
-	case q.Mode == sdk.Search && q.Event == "" && !past.Parse(q.Text, clock.Now()).Recap:
+	case q.Mode == sdk.Search && q.Event == "" && !q.Intent.Recap:
 		return p.search(ctx, q, view)
 	case q.Mode == sdk.Search:
 		q.Links = nil // a link that was only mentioned has no notes

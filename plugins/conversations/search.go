@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/sdk"
@@ -35,12 +34,9 @@ const (
 
 // search answers a person or an agent who asks outright, with whole conversations.
 func (p *project) search(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
-	when := periodIn(q.Text, clock.Now())
-	if when.isAllOf(q.Text) {
-		return heldIn(ctx, p.index, when, view)
-	}
-	q.Terms = when.discount(q.Terms)
-	ranking, err := p.index.RankGroups(ctx, q, view, when.favour)
+	when := q.Intent.Period
+	q.Terms = q.Intent.Subject
+	ranking, err := p.index.RankGroups(ctx, q, view, when.Favour)
 	res := sdk.Result{Partial: ranking.Partial}
 	lenient := leniency(q.Terms, ranking)
 	best := score.Sigmoid(max(ranking.LogOdds, min(maxLifted, (ranking.LogOdds+lenient)/3)))
@@ -54,7 +50,7 @@ func (p *project) search(ctx context.Context, q sdk.Query, view index.View) (sdk
 		if q.Explain {
 			c.Explanation = fmt.Sprintf(
 				"evidence in the whole conversation: %s; share of the best %.2f; log odds of the best %+.2f, leniency %+.2f, date %+.2f",
-				m.Explanation, m.Share, ranking.LogOdds, lenient, when.favour(m.Time))
+				m.Explanation, m.Share, ranking.LogOdds, lenient, when.Favour(m.Time))
 		}
 		if view.Crumb(m.Hit, &c) {
 			lead := (m.Share - minShare) / (1 - minShare)
@@ -80,23 +76,4 @@ func leniency(terms []text.Term, ranking index.GroupRanking) float64 {
 		}
 	}
 	return baseLeniency + nameLeniency*spread
-}
-
-// heldIn lists the conversations of a period, the latest first.
-func heldIn(ctx context.Context, layer index.Layer, when period, view index.View) (sdk.Result, error) {
-	const (
-		maxLookedUp = 400
-		periodScore = 0.7
-	)
-	hits, partial, err := layer.Lookup(ctx, index.Selection{
-		Since: when.since, Until: when.until, Group: isOwnIn(view), Limit: maxLookedUp, Interactive: true,
-	})
-	res := sdk.Result{Partial: partial}
-	for _, h := range hits {
-		c := sdk.Crumb{Explanation: "it was held at that time"}
-		if (view.Skip == nil || !view.Skip(h)) && view.Crumb(h, &c) {
-			res.Add(c, periodScore-float64(len(res.Crumbs))/(10*maxLookedUp))
-		}
-	}
-	return res, err
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
@@ -21,7 +20,6 @@ func New() sdk.Probe {
 		Description: "this branch's commits",
 		Version:     sdk.Version(),
 		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.File},
-		Env:         []string{history.NowVariable},
 		Detect:      detect,
 		TestQuery:   health,
 		Query:       query,
@@ -74,7 +72,7 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		return r.literal(ctx, q)
 	}
 	// A question about the past may well mean a commit of an hour ago.
-	seesOwnWork := past.Parse(q.Text, time.Now()).Explicit
+	seesOwnWork := q.Intent.Asks
 	layer := history.Layer{
 		Index: r.index(q.Scope), Explains: hasExplanation, Summaries: true,
 		View: index.View{

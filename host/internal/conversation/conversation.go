@@ -35,6 +35,8 @@ type State struct {
 	Context Context
 	// Began is the time of the first event.
 	Began time.Time `json:",omitzero"`
+	// Compacted is when the agent last lost its context.
+	Compacted time.Time `json:",omitzero"`
 	// Forked is true if the conversation began as a copy of another.
 	Forked bool `json:",omitempty"`
 	// Terms are those of the last prompt that had a subject.
@@ -59,6 +61,12 @@ type Context struct {
 	Reminded, ToldOfFailure bool
 	// Files holds digests of the files that the agent has read or edited.
 	Files []string
+}
+
+// LoseContext notes that the agent no longer has what was said or shown before a moment.
+func (s *State) LoseContext(at time.Time) {
+	s.Context = Context{}
+	s.Compacted = at
 }
 
 // WithFile returns the context once the agent has opened the file at path.

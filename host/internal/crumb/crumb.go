@@ -30,6 +30,10 @@ type Crumb struct {
 	Link string
 	// Excerpt and Explanation are for people, and never reach the agent.
 	Excerpt, Explanation string
+	// Summary is one sentence that says why it is shown.
+	Summary string
+	// Agent is the agent whose work it records, if any.
+	Agent string
 }
 
 // ID is what `brainspike mute` takes.

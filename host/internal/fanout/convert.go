@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
+	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/plugin/wire"
 	"github.com/brainspike/brainspike/internal/query"
 	"github.com/brainspike/brainspike/internal/redact"
@@ -46,6 +47,13 @@ type Request struct {
 	Limit int
 	// Explain asks for excerpts and explanations.
 	Explain bool
+	// Intent is what the query wants of earlier work. Package search works it out.
+	Intent past.Intent
+	// Compacted is when the conversation was last compacted, if ever.
+	Compacted time.Time
+	// Since, Until and Agent are the filters of `search`. Until itself is left out.
+	Since, Until time.Time
+	Agent        string
 }
 
 // toWire is the request as one probe gets it.
@@ -55,16 +63,15 @@ func (s *Session) toWire(r Request, branch string, scope *pb.Scope, about *pb.Ab
 	terms := r.Query.Terms
 	if about.GetStemRules() == 0 {
 		terms = wire.TermsV1(terms)
-	}
-	var began int64
-	if !r.Began.IsZero() {
-		began = r.Began.UnixMilli()
+		r.Intent.Subject = wire.TermsV1(r.Intent.Subject)
 	}
 	return &pb.QueryRequest{
 		Scope: scope, Mode: r.Mode, Event: r.Event, Tool: r.Tool,
 		Text: r.Query.Text, Terms: wire.Terms(terms), Links: wire.Links(r.Query.Links),
 		Branch: branch, Limit: uint32(r.Limit), Explain: r.Explain, SessionId: strings.ToValidUTF8(s.Conversation, ""),
-		Path: strings.ToValidUTF8(r.Path, ""), BeganUnixMs: began, Opening: r.Opening, Forked: r.Forked,
+		Path: strings.ToValidUTF8(r.Path, ""), BeganUnixMs: wire.Millis(r.Began), Opening: r.Opening, Forked: r.Forked,
+		Intent: wire.Intent(r.Intent), CompactedUnixMs: wire.Millis(r.Compacted),
+		Within: wire.Period(past.Period{Since: r.Since, Until: r.Until}), Agent: strings.ToValidUTF8(r.Agent, ""),
 	}
 }
 
@@ -96,6 +103,7 @@ func (a *Answer) setResult(result *pb.QueryResponse, limit int) {
 			Probe: a.Probe, Key: c.GetKey(), Group: c.GetGroup(), Title: c.GetTitle(), Location: c.GetLocation(), Line: int(c.GetLine()), Section: c.GetSection(),
 			Labels: c.GetLabels(), Author: c.GetAuthor(), Unix: c.GetTimeUnix(), Score: c.Score, Link: c.GetLink(),
 			Excerpt: c.GetExcerpt(), Explanation: c.GetExplanation(), ByKey: c.GetByKey() && a.about.GetShows(), CanShow: a.about.GetShows(),
+			Summary: c.GetSummary(), Agent: c.GetAgent(),
 		}))
 	}
 	a.Pages = nil
@@ -116,7 +124,7 @@ func masked(c crumb.Crumb) crumb.Crumb {
 	if strings.Contains(c.Location, "://") {
 		c.Location = redact.Mask(c.Location)
 	}
-	for _, text := range []*string{&c.Title, &c.Section, &c.Author, &c.Excerpt, &c.Explanation} {
+	for _, text := range []*string{&c.Title, &c.Section, &c.Author, &c.Excerpt, &c.Explanation, &c.Summary} {
 		*text = redact.Mask(*text)
 	}
 	for i, label := range c.Labels {

@@ -16,8 +16,8 @@ import (
 	"github.com/brainspike/brainspike/host/internal/search"
 	"github.com/brainspike/brainspike/host/internal/toolwords"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/debuglog"
-	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/history/errorline"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
@@ -46,16 +46,8 @@ func (t turn) answerPrompt(ctx context.Context) client.Reply {
 	if len(q.Terms) > 0 {
 		f.terms = q.Borrowable()
 	}
-	f.chore = isChore(q)
+	f.chore = f.result.Intent.Chore
 	return t.finish(f).reply
-}
-
-func isChore(q query.Query) bool {
-	var terms []score.Term
-	for _, term := range q.Terms {
-		terms = append(terms, score.Term(term))
-	}
-	return score.Fitted.IsChore(terms)
 }
 
 // answerTool answers a tool call that searches for something.
@@ -148,7 +140,10 @@ func (t turn) answerStart(ctx context.Context) client.Reply {
 		f.inherited = new(conversation.ID{Session: parent}.Peek())
 	}
 	f.resetsContext = t.ResetsContext()
-	pageMap, named := render.Map(f.result.Pages, t.project, session.Config.MapBytes)
+	// taken is the bytes of the briefing's parts beside the crumbs and the map, such as lessons.
+	taken := 0
+	pageMap, named := render.Map(f.result.Pages, t.project, render.MapBudget(session.Config.MapBytes, taken))
+	f.block.Room = render.BlockBudget(session.Config.MapBytes, taken+len(pageMap))
 	f.pageMap = pageMap
 	f.mapped = len(named)
 	f.result.Crumbs = slices.DeleteFunc(f.result.Crumbs, func(c pick.Candidate) bool { return named[c.Location] })
@@ -162,6 +157,10 @@ func (t turn) find(ctx context.Context, session *fanout.Session, request fanout.
 	request.Began = t.began()
 	request.Opening = !t.before.Context.Memory.Started
 	request.Forked = t.before.Forked
+	request.Compacted = t.before.Compacted
+	if t.ResetsContext() {
+		request.Compacted = clock.Now()
+	}
 	result := search.Run(ctx, session, request)
 	f := t.findings(result, result.Turn(session, kind, text))
 	f.block.Links = request.Query.Links
@@ -178,12 +177,12 @@ func (t turn) began() time.Time {
 	if began.IsZero() && t.AgentID != "" {
 		began = conversation.ID{Session: t.SessionID}.Peek().Began
 	}
-	return cmp.Or(began, t.start)
+	return cmp.Or(began, clock.Now())
 }
 
 func (t turn) findings(result search.Result, occasion pick.Turn) findings {
 	return findings{
-		result: result, turn: occasion, began: t.began(), anonymous: t.SessionID == "",
+		result: result, turn: occasion, began: t.began(), now: clock.Now(), anonymous: t.SessionID == "",
 		block: render.Block{Project: t.project, Host: fanout.HostCommand(), Answers: fanout.Plain(result.Answers), MidTurn: isMidTurn(t.Event)},
 	}
 }

@@ -29,6 +29,7 @@ type findings struct {
 	// file is the file that the agent is opening, if any.
 	file  string
 	began time.Time
+	now   time.Time
 	// notify is true if the user wants to see what the agent is given.
 	notify bool
 	// configProblem is the first mistake in config.toml, if any.
@@ -63,7 +64,7 @@ type composition struct {
 // a pure function.
 func compose(s conversation.State, f findings) (composition, conversation.State) {
 	if f.resetsContext {
-		s.Context = conversation.Context{}
+		s.LoseContext(f.now)
 	}
 	if f.inherited != nil && s.Began.IsZero() {
 		s.Context = f.inherited.Context

@@ -15,6 +15,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/guard"
@@ -105,7 +106,7 @@ func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
 	case client.Stop:
 		return t.answerStop(ctx)
 	case client.Compact:
-		debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.Context = conversation.Context{} }))
+		debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.LoseContext(clock.Now()) }))
 	}
 	return client.Reply{}
 }

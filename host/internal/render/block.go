@@ -47,6 +47,8 @@ type Block struct {
 	Unmatched []crumb.Answer
 	// Notes are lines of our own, such as the reminder or a held question.
 	Notes []string
+	// Room, if set, is the most bytes that the crumbs may bring the block to.
+	Room int
 }
 
 // Render writes the block with these crumbs, or nothing if it would be empty.
@@ -137,7 +139,7 @@ func (b Block) layer(name string, crumbs []crumb.Crumb) []string {
 	lines := []string{""}
 	for _, c := range crumbs {
 		if c.Probe == name && c.Link == "" {
-			lines = append(lines, "  - "+Crumb(c, b.Project))
+			lines = append(lines, "  - "+Crumb(c, b.Project)+summary(c))
 		}
 	}
 	count := Count(len(lines)-1, "match", "matches")

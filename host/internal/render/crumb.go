@@ -14,7 +14,12 @@ import (
 	"github.com/brainspike/brainspike/internal/project"
 )
 
-const maxTitle = 80
+const (
+	maxTitle = 80
+	// A summary's line has at most 200 characters, with its indent.
+	summaryIndent = "    "
+	maxSummary    = 200 - len(summaryIndent)
+)
 
 // Location is relative to the working directory for a file in the project, and
 // otherwise as the probe gave it.
@@ -63,6 +68,14 @@ func Crumb(c crumb.Crumb, p project.Project) string {
 		facts = append(facts, escapeText(label, 100))
 	}
 	return `"` + cmp.Or(title, "(untitled)") + `"` + parens(append(facts, escapeText(c.Author, 40), Date(c))...)
+}
+
+// summary is the line below a crumb, if it has one.
+func summary(c crumb.Crumb) string {
+	if text := escapeText(c.Summary, maxSummary); text != "" {
+		return "\n" + summaryIndent + text
+	}
+	return ""
 }
 
 func parens(facts ...string) string {

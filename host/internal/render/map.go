@@ -22,6 +22,9 @@ const (
 	countShare = 0.12
 	// maxPageName keeps a sentence that poses as a file's name out of the map.
 	maxPageName = 100
+	mapHeading  = "The pages of this project, by file name:"
+	// mapFrame is what a map takes beside its budget.
+	mapFrame = len(OpenMap + "\n" + mapHeading + "\n\n" + readFirst + "\n" + Close + "\n")
 )
 
 // Map lists a project's pages by name, a folder on each line, in at most budget
@@ -52,7 +55,7 @@ func Map(pages []crumb.Page, p project.Project, budget int) (block string, named
 		return "", nil
 	}
 	slices.SortFunc(lines, func(a, b mapLine) int { return cmp.Or(cmp.Compare(a.dir, b.dir), cmp.Compare(b.order, a.order)) })
-	list := []string{OpenMap, "The pages of this project, by file name:"}
+	list := []string{OpenMap, mapHeading}
 	for _, line := range lines {
 		list = append(list, line.text)
 	}

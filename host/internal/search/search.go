@@ -11,11 +11,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/brainspike/brainspike/host/internal/conversation"
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/pick"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/history/past"
@@ -25,6 +27,8 @@ import (
 
 // Result is what the probes found for one query.
 type Result struct {
+	// Intent is what the query wants of earlier work.
+	Intent  past.Intent
 	Answers []fanout.Answer
 	// Crumbs holds every crumb, the muted ones marked as dropped.
 	Crumbs pick.List
@@ -37,7 +41,7 @@ type Result struct {
 // IsSmallTalk reports whether there is nothing to ask a probe. "Where did we leave
 // off?" has no term either, but the history layers can answer it, as a source can "revert #13".
 func IsSmallTalk(q query.Query) bool {
-	return q.SmallTalk() && !q.NamesItem() && !past.Parse(q.Text, time.Now()).Recap
+	return q.SmallTalk() && !q.NamesItem() && !past.Read(q, clock.Now(), true).Recap
 }
 
 // Run asks the probes. For small talk it asks none, and the result is empty.
@@ -45,9 +49,15 @@ func Run(ctx context.Context, s *fanout.Session, req fanout.Request) Result {
 	if req.Mode == fanout.Search && IsSmallTalk(req.Query) {
 		return Result{}
 	}
-	r := Result{Answers: s.Query(ctx, req)}
-	if s.Interactive {
-		dropRunning(r.Answers)
+	if s.Interactive && s.Conversation != "" {
+		req.Compacted = conversation.ID{Session: s.Conversation}.Peek().Compacted
+	}
+	req.Intent = intentOf(req)
+	r := Result{Intent: req.Intent, Answers: s.Query(ctx, req)}
+	for i, a := range r.Answers {
+		r.Answers[i].Crumbs = slices.DeleteFunc(a.Crumbs, func(c crumb.Crumb) bool {
+			return !meetsFilters(c, req) || s.Interactive && isRunningBeside(c, s.Conversation)
+		})
 	}
 	var muted switches.Muted
 	// `seen` answers a question of fact, so muting has no say in it.
@@ -60,13 +70,25 @@ func Run(ctx context.Context, s *fanout.Session, req fanout.Request) Result {
 	return r
 }
 
-// dropRunning is for a command of an agent that another agent started. Nothing tells which
-// of their conversations is the inner one, and a probe is told of only one.
-func dropRunning(answers []fanout.Answer) {
-	running := client.RunningConversations()
-	for i := range answers {
-		answers[i].Crumbs = slices.DeleteFunc(answers[i].Crumbs, func(c crumb.Crumb) bool { return slices.Contains(running, c.Group) })
+// intentOf reads only what a person or an agent asks. A briefing's words, an error and a
+// tool's pattern ask nothing of the past.
+func intentOf(req fanout.Request) past.Intent {
+	if req.Mode != fanout.Search || req.Event == "tool" {
+		return past.Intent{Now: clock.Now(), Subject: req.Query.Terms}
 	}
+	return past.Read(req.Query, clock.Now(), req.Event == "" || req.Opening && req.Compacted.IsZero())
+}
+
+// meetsFilters is false of a crumb with no time or no agent, if a filter asks for one.
+func meetsFilters(c crumb.Crumb, req fanout.Request) bool {
+	within := past.Period{Since: req.Since.Truncate(time.Second), Until: req.Until}
+	return (within.IsZero() || c.Unix != 0 && within.Holds(time.Unix(c.Unix, 0))) && (req.Agent == "" || c.Agent == req.Agent)
+}
+
+// isRunningBeside is for a command of an agent that another agent started. Nothing tells
+// which of their conversations is the inner one, and a probe is told of only one.
+func isRunningBeside(c crumb.Crumb, told string) bool {
+	return c.Group != told && slices.Contains(client.RunningConversations(), c.Group)
 }
 
 // Turn describes the occasion to package pick, with the user's settings.

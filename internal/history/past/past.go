@@ -1,118 +1,91 @@
-// Package past tells whether a prompt asks about earlier work, and about what time.
-// The hook calls it on every prompt, so it compiles nothing and only looks for phrases.
+// Package past works out what a prompt wants of earlier work, and of what time. The host
+// does that once for each query. It runs on every prompt, so it builds nothing at start-up.
 package past
 
 import (
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/brainspike/brainspike/internal/engine/text"
+	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/internal/query"
 )
 
-// Question is what a prompt asks of the past. The zero value asks nothing.
-type Question struct {
-	// Explicit is true if the prompt surely refers to the past, as "when did we" does.
-	Explicit bool
-	// Why is true if it asks for a reason, and Again if it says that something recurs.
-	// Either is as often about the present.
-	Why, Again bool
-	// Recap is true if it asks what was done, and so needs no word in common with
-	// the answer: "where did we leave off?"
+// Intent is what a query wants of earlier work. Each part is evidence, and none rules a match out.
+type Intent struct {
+	// Now is the present, which a replay may set.
+	Now time.Time
+	// Question is true if the query asks anything. Asks is true if it surely asks about
+	// earlier work, as "when did we" does, and Hints if it may, as "why" and "again" do.
+	Question, Asks, Hints bool
+	// Recap is true if it asks for the latest work, which needs no word in common with
+	// it: "where did we leave off?"
 	Recap bool
-	// Resumes is true for a recap that only says to go on, and names no time. Late in a
-	// conversation, "continue where you left off" means that conversation.
-	Resumes bool
-	// Since and Until bound the time that it names. Both are zero if it names none.
-	Since, Until time.Time
+	// Chore is true for a routine request that names no subject, such as "fix the failing tests".
+	Chore bool
+	// Period is the time that it names, if any.
+	Period Period
+	// Keys are the issues and pull requests that it names, as in "#83" and "OPS-4417".
+	Keys []string
+	// Subject is the query's terms, of which those that only name a time or ask for a
+	// recap weigh little. It is empty if there are no others.
+	Subject []text.Term
 }
 
-// Parse reads a prompt. Days begin at midnight in the zone of now.
-func Parse(text string, now time.Time) Question {
-	var q Question
-	for _, s := range sentences(ownWords(text)) {
-		since, until := s.period(now)
-		dated := !since.IsZero()
-		recap := s.isRecap(dated)
+// Read works out a query's intent. Days begin at midnight in the zone of now. opening is
+// false late in a conversation, where "continue where you left off" means that conversation.
+func Read(q query.Query, now time.Time, opening bool) Intent {
+	in := Intent{Now: now, Question: query.IsQuestion(q.Text), Chore: text.IsChore(q.Terms), Keys: query.References(q.Text)}
+	var framing []text.Term
+	for _, s := range sentences(ownWords(q.Text)) {
+		period, phrase := s.period(now)
+		frame := text.SearchTerms(phrase)
 		// "Today" and "this week" are mostly about plans.
-		explicit := recap || s.hasAny(explicitPhrases) || dated && until.Before(now)
-		q.Recap = q.Recap || recap
-		q.Resumes = q.Resumes || recap && !dated && s.hasAny(goOnPhrases) && !s.hasAny(latelyPhrases)
-		q.Explicit = q.Explicit || explicit
-		q.Why = q.Why || s.hasAny(reasonPhrases)
-		q.Again = q.Again || s.saysItRecurs()
-		if explicit && q.Since.IsZero() {
-			q.Since, q.Until = since, until
+		isOver := !period.IsZero() && !period.Until.After(now)
+		recaps := s.asksForLatest(!period.IsZero(), opening)
+		asks := recaps || s.asksAboutPast() || isOver && s.hasAny(questionWords)
+		if recaps {
+			frame = append(frame, recapTerms()...)
+			in.Recap = in.Recap || !s.namesSubjectBeside(frame)
+		}
+		if in.Period.IsZero() && (asks || isOver || period.Since.Before(now.AddDate(0, 0, -7)) || hasDigit(phrase)) {
+			in.Period = period
+		}
+		in.Asks = in.Asks || asks
+		in.Hints = in.Hints || asks || isOver || s.hintsAtPast()
+		framing = append(framing, frame...)
+	}
+	in.Subject = subject(q.Terms, framing, in.Recap)
+	return in
+}
+
+func (s sentence) namesSubjectBeside(frame []text.Term) bool {
+	return slices.ContainsFunc(text.Terms(s.text), func(t text.Term) bool {
+		least := words.Everyday
+		if words.IsGram(t.Stem) { // a pair of characters may join the ends of two words
+			least = words.Common
+		}
+		return isAbove(t, least) && !text.HasStem(frame, t.Stem)
+	})
+}
+
+// subject makes the framing words count little. A conversation seldom says its own date, and
+// their absence must not count against it.
+func subject(terms, framing []text.Term, recap bool) []text.Term {
+	const share = 0.2
+	terms = slices.Clone(terms)
+	named := false
+	for i, t := range terms {
+		if text.HasStem(framing, t.Stem) {
+			terms[i].Weight *= share
+		} else {
+			named = named || isAbove(t, words.Framing)
 		}
 	}
-	return q
+	if recap && !named {
+		return nil
+	}
+	return terms
 }
 
-// ownWords leaves out blocks of code and the middle of a long prompt. People write
-// before or after what they paste.
-func ownWords(text string) string {
-	const end = 400
-	var prose strings.Builder
-	for i, part := range strings.Split(text, "```") {
-		if i%2 == 0 {
-			prose.WriteString(part + "\n")
-		}
-	}
-	text = prose.String()
-	if len(text) > 2*end {
-		return text[:end] + "\n" + text[len(text)-end:]
-	}
-	return text
-}
-
-// sentence is lower-case words, each with one space before and after it.
-type sentence string
-
-func sentences(text string) (all []sentence) {
-	text = strings.NewReplacer("'", "", "’", "", ". ", "\n").Replace(strings.ToLower(text))
-	endsSentence := func(r rune) bool { return strings.ContainsRune("\n?!;。？！", r) }
-	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
-	for part := range strings.FieldsFuncSeq(text, endsSentence) {
-		all = append(all, sentence(" "+strings.Join(strings.FieldsFunc(part, endsWord), " ")+" "))
-	}
-	return all
-}
-
-// has looks for whole words, except in scripts that put no space after a word.
-func (s sentence) has(phrase string) bool {
-	if isUnspaced(phrase) {
-		return strings.Contains(string(s), phrase)
-	}
-	return strings.Contains(string(s), " "+phrase+" ")
-}
-
-func isUnspaced(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	return unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
-}
-
-func (s sentence) hasAny(phrases []string) bool { return slices.ContainsFunc(phrases, s.has) }
-
-// saysItRecurs tells "it hangs again" from "try again".
-func (s sentence) saysItRecurs() bool { return s.has("again") && !s.hasAny(retryVerbs) }
-
-// isRecap reports whether the sentence asks to resume work, or asks what was done and
-// names no subject. dated says whether it names a time.
-func (s sentence) isRecap(dated bool) bool {
-	if s.hasAny(resumePhrases) {
-		return true
-	}
-	aboutEarlier := dated || s.hasAny(latelyPhrases)
-	if s.hasAny(unspacedRecapPhrases) {
-		return aboutEarlier
-	}
-	for word := range strings.FieldsSeq(string(s)) {
-		if !slices.Contains(recapWords, word) && !isTimeWord(word) {
-			return false
-		}
-	}
-	if s.hasAny(ongoingPhrases) {
-		return true
-	}
-	return aboutEarlier && s.hasAny(recapCues)
-}
+func isAbove(t text.Term, prior float64) bool { return words.Prior(t.Text, t.Stem) > prior }

@@ -1,124 +1,111 @@
 package past
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
 
-var (
-	weekdays = []string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}
-	numerals = []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
-	// daysIn gives the length of each unit of time.
-	daysIn = map[string]int{"day": 1, "days": 1, "week": 7, "weeks": 7, "month": 30, "months": 30}
-	// timeWords are the other words of the periods that are understood.
-	timeWords = []string{
-		"afternoon", "ago", "before", "couple", "evening", "few", "last", "morning", "night", "nights", "past", "since", "this",
-		"today", "todays", "weekend", "yesterday", "yesterdays",
-	}
-)
+const day = 24 * time.Hour
 
-func isTimeWord(word string) bool {
-	return slices.Contains(timeWords, word) || slices.Contains(weekdays, word) || daysIn[word] > 0 || number(word) > 0
+// Period is a stretch of time. Until itself is left out, and a zero end is open.
+type Period struct {
+	Since, Until time.Time
+	// AnyYear is true if no year was named. Since and Until are then the latest such time.
+	AnyYear bool
 }
 
-// number reads a count of days or weeks. It is 0 for any other word.
-func number(word string) int {
-	const most = 999
-	switch word {
-	case "a":
-		return 1
-	case "couple":
-		return 2
-	case "few":
-		return 3
-	}
-	if n, err := strconv.Atoi(word); err == nil && n > 0 && n <= most {
-		return n
-	}
-	return max(0, slices.Index(numerals, word))
+// IsZero reports whether the period has no bounds.
+func (p Period) IsZero() bool { return p.Since.IsZero() && p.Until.IsZero() }
+
+// Holds reports whether a moment lies in the period.
+func (p Period) Holds(at time.Time) bool {
+	return !at.Before(p.Since) && (p.Until.IsZero() || at.Before(p.Until))
 }
 
-// period gives the time that the sentence names, or two zero times.
-func (s sentence) period(now time.Time) (since, until time.Time) {
-	first, last, found := s.daysAgo(now)
-	if !found {
-		return since, until
+// ReadDate reads the value of a flag, in any form that a prompt may use: 2026-03-04, "4 March",
+// "yesterday", "last week" or "3 days ago". A --since flag takes the period's Since, and an
+// --until flag its Until, so that both include the day that they name.
+func ReadDate(value string, now time.Time) (Period, error) {
+	value = strings.TrimSpace(value)
+	if moment, err := time.Parse(time.RFC3339, value); err == nil {
+		return Period{Since: moment, Until: moment}, nil
 	}
-	midnight := func(daysAgo int) time.Time {
-		return time.Date(now.Year(), now.Month(), now.Day()-daysAgo, 0, 0, 0, 0, now.Location())
+	// These words make a bare day, month, year or weekday count as one.
+	for _, lead := range []string{"on ", "in ", "last "} {
+		s := newSentence(lead + value)
+		p, phrase := s.stretch(now)
+		named := append(newSentence(phrase).words, "the", "on", "in", "last", "of")
+		if !p.IsZero() && !slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(named, word) }) {
+			return p, nil
+		}
 	}
-	if s.has("since") {
-		last = 0
-	}
-	return midnight(first), midnight(last - 1)
+	return Period{}, fmt.Errorf(`%.40q is no date that can be read; write it as 2026-03-04, "4 March", "yesterday" or "3 days ago"`, value)
 }
 
-// daysAgo gives the first and the last day that the sentence names. Today is 0.
-func (s sentence) daysAgo(now time.Time) (first, last int, found bool) {
-	sinceMonday := (int(now.Weekday()) + 6) % 7
+// period gives the time that the sentence names, if any, and the words that name it.
+func (s sentence) period(now time.Time) (p Period, phrase string) {
+	p, phrase = s.stretch(now)
+	if p.IsZero() {
+		return p, ""
+	}
+	follows := func(word string) bool {
+		return strings.HasPrefix(phrase, word+" ") || strings.Contains(s.text, word+" "+phrase)
+	}
+	tonight := midnight(now, -1)
 	switch {
-	case s.hasAny([]string{"day before yesterday", "前天", "一昨日", "おととい", "anteayer", "avant-hier", "vorgestern"}):
-		return 2, 2, true
-	case s.hasAny([]string{"yesterday", "yesterdays", "昨天", "昨日", "어제", "ayer", "gestern", "ontem", "вчера"}):
-		return 1, 1, true
-	case s.hasAny([]string{"last night", "last nights", "昨晚", "昨夜"}):
-		return 1, 0, true
-	case s.hasAny([]string{"the last week", "past week"}):
-		return 7, 0, true
-	case s.hasAny([]string{"the last month", "past month"}):
-		return 30, 0, true
-	case s.hasAny([]string{"last week", "last weeks", "上周", "上週", "先週", "지난주", "semana pasada", "semaine dernière", "letzte woche"}):
-		return sinceMonday + 7, sinceMonday + 1, true
-	case s.hasAny([]string{"last weekend", "over the weekend"}):
-		return sinceMonday + 2, sinceMonday + 1, true
-	case s.hasAny([]string{"last month", "上个月", "上個月", "先月"}):
-		return now.Day() + now.AddDate(0, 0, -now.Day()).Day() - 1, now.Day(), true
-	case s.hasAny([]string{"this week", "这周", "這週", "本周", "今週"}):
-		return sinceMonday, 0, true
-	case s.has("this month"):
-		return now.Day() - 1, 0, true
-	case s.hasAny([]string{"today", "todays", "this morning", "this afternoon", "今天", "今日", "今朝", "오늘"}):
-		return 0, 0, true
+	case p.Since.After(now):
+	case follows("since"):
+		p = Period{Since: p.Since, Until: tonight}
+	case follows("after") && p.Until.Before(tonight):
+		p = Period{Since: p.Until, Until: tonight}
+	case follows("before"):
+		p = Period{Until: p.Since}
+	case follows("until"):
+		p = Period{Until: p.Until}
 	}
-	words := strings.Fields(strings.ReplaceAll(string(s), " couple of ", " couple "))
-	if first, last, found = countedDays(words); found {
-		return first, last, true
-	}
-	return s.weekday(now)
+	return p, phrase
 }
 
-// countedDays reads "3 days ago" and "the last two weeks".
-func countedDays(words []string) (first, last int, found bool) {
-	for i := 1; i < len(words); i++ {
-		unit := daysIn[words[i]]
-		days := unit * number(words[i-1])
-		switch {
-		case days == 0:
-		case i+1 < len(words) && words[i+1] == "ago":
-			// "Two weeks ago" and "a few days ago" name no exact day.
-			slack := unit / 2
-			if words[i-1] == "few" || words[i-1] == "couple" {
-				slack = days / 2
-			}
-			return days + slack, days - slack, true
-		case i >= 2 && (words[i-2] == "last" || words[i-2] == "past"):
-			return days, 0, true
-		}
+// stretch is period without the word before it, such as "since".
+func (s sentence) stretch(now time.Time) (Period, string) {
+	if p, phrase := s.calendar(now); !p.IsZero() {
+		return p, phrase
 	}
-	return 0, 0, false
+	days := s.daysAgo(now)
+	if days.phrase == "" {
+		return Period{}, ""
+	}
+	return Period{Since: midnight(now, days.first), Until: midnight(now, days.last-1)}, days.phrase
 }
 
-// weekday reads the latest day of that name before today. "On Friday" may be a plan,
-// so it counts only beside a word in the past tense.
-func (s sentence) weekday(now time.Time) (first, last int, found bool) {
-	for day, name := range weekdays {
-		inPast := s.has("last "+name) || s.has("since "+name) || s.has(name) && s.hasAny([]string{"did", "was", "were", "happened", "changed", "from"})
-		if inPast {
-			ago := (int(now.Weekday())-day+6)%7 + 1
-			return ago, ago, true
-		}
+func midnight(now time.Time, daysAgo int) time.Time {
+	return time.Date(now.Year(), now.Month(), now.Day()-daysAgo, 0, 0, 0, 0, now.Location())
+}
+
+// Favour gives the log odds that count for work of that time. The shorter the period, the
+// more it means to lie in it. People also talk of a day after it has passed, and less often
+// before, so the favour fades on both sides.
+func (p Period) Favour(at time.Time) float64 {
+	const fadeAfter, fadeBefore = 14 * day, 3 * day
+	const ofWeek, ofMonth, ofLonger = 5, 3.5, 1.5
+	switch {
+	case p.IsZero(), p.Since.IsZero() && !p.Holds(at):
+		return 0
+	case p.Since.IsZero():
+		return ofMonth
+	case p.AnyYear:
+		years := at.Year() - p.Since.Year()
+		return Period{Since: p.Since.AddDate(years, 0, 0), Until: p.Until.AddDate(years, 0, 0)}.Favour(at)
 	}
-	return 0, 0, false
+	most := ofLonger
+	switch length := p.Until.Sub(p.Since); {
+	case length < 8*day:
+		most = ofWeek
+	case length < 32*day:
+		most = ofMonth
+	}
+	distance := max(0, float64(at.Sub(p.Until))/float64(fadeAfter), float64(p.Since.Sub(at))/float64(fadeBefore))
+	return most * max(0, 1-distance)
 }

@@ -99,7 +99,7 @@ func (l Layer) changesTo(ctx context.Context, q sdk.Query, prefixes ...string) (
 func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	changes, partial, err := l.changesTo(ctx, q, focusedLink, broadLink)
 	res := sdk.Result{Partial: partial}
-	present := now()
+	present := q.Intent.Now
 	latest := slices.IndexFunc(changes, func(h index.Hit) bool {
 		return present.Sub(h.Time).Abs() <= maxFileAge && (l.Explains == nil || l.Explains(h)) && !isChore(h.Title)
 	})

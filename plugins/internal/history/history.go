@@ -6,25 +6,13 @@ package history
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
 
-// NowVariable names the variable that sets the present, in RFC 3339, for a replay of
-// recorded conversations. A probe that uses this package lists it in its Env.
-const NowVariable = "BRAINSPIKE_NOW"
-
 const day = 24 * time.Hour
-
-func now() time.Time {
-	if set, err := time.Parse(time.RFC3339, os.Getenv(NowVariable)); err == nil {
-		return set.Local()
-	}
-	return time.Now()
-}
 
 // Layer is an index of earlier work, as one query sees it.
 type Layer struct {

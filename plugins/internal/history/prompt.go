@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
@@ -20,8 +19,8 @@ const (
 
 // onSearch holds nothing back. A recap comes before the matches.
 func (l Layer) onSearch(ctx context.Context, q sdk.Query) (sdk.Result, error) {
-	if question := past.Parse(q.Text, now()); question.Recap {
-		matches, partial, err := l.recap(ctx, q, question)
+	if q.Intent.Recap {
+		matches, partial, err := l.recap(ctx, q)
 		if err != nil || len(matches) > 0 {
 			return sdk.Result{Crumbs: l.finish(matches, q.Limit), Partial: partial}, err
 		}
@@ -30,16 +29,13 @@ func (l Layer) onSearch(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 }
 
 func (l Layer) onPrompt(ctx context.Context, q sdk.Query) (sdk.Result, error) {
-	p := prompt{Query: q, now: now()}
-	p.Question = past.Parse(q.Text, p.now)
-	if p.Resumes && !q.Opening {
-		return sdk.Result{}, nil
-	}
+	p := prompt{Query: q, Intent: q.Intent}
+	q.Terms = q.Intent.Subject
 	if p.Recap {
-		matches, partial, err := l.recap(ctx, q, p.Question)
+		matches, partial, err := l.recap(ctx, q)
 		return sdk.Result{Crumbs: l.finish(matches, maxInRecap), Partial: partial}, err
 	}
-	if !p.asks() && (len(q.Terms) < 2 || isRoutine(q.Terms)) {
+	if !p.asks() && (len(q.Terms) < 2 || p.Chore) {
 		return sdk.Result{}, nil
 	}
 	matches, partial, err := l.search(ctx, q)
@@ -56,7 +52,7 @@ func (l Layer) onPrompt(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		return best-m.logOdds() > maxRunnerUpGap || !p.asks() && repeatsChore(q, m.hit.Title)
 	})
 	limit := 1
-	if p.Explicit {
+	if p.Asks {
 		limit = 2
 	}
 	// With no Margin, the host adds nothing of what it has learned from pages.

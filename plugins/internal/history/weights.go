@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/engine/score"
-	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/text"
 )
@@ -47,25 +46,24 @@ const (
 // prompt is a query, and what it asks of the past.
 type prompt struct {
 	sdk.Query
-	past.Question
-	now time.Time
+	sdk.Intent
 }
 
 // asks reports whether the prompt wants to know of earlier work. "Again" is not enough, as
 // it also asks for a chore to be repeated.
-func (p prompt) asks() bool { return p.Explicit || p.Why }
+func (p prompt) asks() bool { return p.Asks || p.Hints && p.Question }
 
 // weighTime weighs what the prompt asks of the past against an item's date.
 func (p prompt) weighTime(made time.Time) score.Contributions {
 	switch {
-	case p.Explicit && !made.Before(p.Since) && made.Before(p.Until):
+	case p.Asks && !p.Period.IsZero() && p.Period.Holds(made):
 		return score.Contributions{{Feature: "asks about that time", LogOdds: explicitBonus + periodBonus}}
-	case p.Explicit:
+	case p.Asks:
 		return score.Contributions{{Feature: "asks about the past", LogOdds: explicitBonus}}
-	case p.Why || p.Again:
+	case p.Hints:
 		return score.Contributions{{Feature: "may ask about the past", LogOdds: hintPenalty}}
 	}
-	age := float64(p.now.Sub(made).Abs())
+	age := float64(p.Now.Sub(made).Abs())
 	return score.Contributions{
 		{Feature: "does not ask about the past", LogOdds: unaskedPenalty},
 		{Feature: "age", LogOdds: maxAgePenalty * age / (age + float64(halfAge))},
@@ -85,7 +83,7 @@ func (l Layer) weighField(p prompt, matches []match) (list score.Contributions) 
 	if !isShort {
 		add("a long prompt", lengthPenalty*math.Log2(float64(len(p.Terms))/shortPrompt))
 	}
-	if p.Explicit {
+	if p.Asks {
 		return list
 	}
 	second, third := l.leads(matches)

@@ -1069,7 +1069,16 @@ type QueryRequest struct {
 	// No earlier prompt of the conversation had a subject.
 	Opening bool `protobuf:"varint,14,opt,name=opening,proto3" json:"opening,omitempty"`
 	// The conversation began as a copy of another, whose exchanges it so has already.
-	Forked        bool `protobuf:"varint,15,opt,name=forked,proto3" json:"forked,omitempty"`
+	Forked bool `protobuf:"varint,15,opt,name=forked,proto3" json:"forked,omitempty"`
+	// What the query wants of earlier work.
+	Intent *Intent `protobuf:"bytes,16,opt,name=intent,proto3" json:"intent,omitempty"`
+	// When the running conversation was last compacted, in milliseconds since 1970 UTC,
+	// or 0. The agent has lost what was said before then.
+	CompactedUnixMs int64 `protobuf:"varint,17,opt,name=compacted_unix_ms,json=compactedUnixMs,proto3" json:"compacted_unix_ms,omitempty"`
+	// The filters of `brainspike search`. The host drops each crumb whose time_unix or
+	// agent does not meet them, so a probe does best to apply them before its limit.
+	Within        *Period `protobuf:"bytes,18,opt,name=within,proto3" json:"within,omitempty"`
+	Agent         string  `protobuf:"bytes,19,opt,name=agent,proto3" json:"agent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1209,6 +1218,216 @@ func (x *QueryRequest) GetForked() bool {
 	return false
 }
 
+func (x *QueryRequest) GetIntent() *Intent {
+	if x != nil {
+		return x.Intent
+	}
+	return nil
+}
+
+func (x *QueryRequest) GetCompactedUnixMs() int64 {
+	if x != nil {
+		return x.CompactedUnixMs
+	}
+	return 0
+}
+
+func (x *QueryRequest) GetWithin() *Period {
+	if x != nil {
+		return x.Within
+	}
+	return nil
+}
+
+func (x *QueryRequest) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
+// Intent is what a query wants of earlier work. The host works it out once, for all
+// probes. Each part is evidence, and none should rule a match out.
+type Intent struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The present, in milliseconds since 1970 UTC. A replay may set it.
+	NowUnixMs int64 `protobuf:"varint,1,opt,name=now_unix_ms,json=nowUnixMs,proto3" json:"now_unix_ms,omitempty"`
+	// The query asks a question.
+	Question bool `protobuf:"varint,2,opt,name=question,proto3" json:"question,omitempty"`
+	// It surely asks about earlier work, as "when did we" does.
+	Asks bool `protobuf:"varint,3,opt,name=asks,proto3" json:"asks,omitempty"`
+	// It may refer to earlier work, as "why" and "again" do.
+	Hints bool `protobuf:"varint,4,opt,name=hints,proto3" json:"hints,omitempty"`
+	// It asks for the latest work, which needs no word in common with it.
+	Recap bool `protobuf:"varint,5,opt,name=recap,proto3" json:"recap,omitempty"`
+	// It is a routine request that names no subject, such as "fix the failing tests".
+	Chore bool `protobuf:"varint,6,opt,name=chore,proto3" json:"chore,omitempty"`
+	// The time that it names, if any.
+	Period *Period `protobuf:"bytes,7,opt,name=period,proto3" json:"period,omitempty"`
+	// The issues and pull requests that it names, as in "#83" and "OPS-4417".
+	Keys []string `protobuf:"bytes,8,rep,name=keys,proto3" json:"keys,omitempty"`
+	// Its terms, of which those that only name a time or ask for a recap weigh little.
+	Subject       []*Term `protobuf:"bytes,9,rep,name=subject,proto3" json:"subject,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Intent) Reset() {
+	*x = Intent{}
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Intent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Intent) ProtoMessage() {}
+
+func (x *Intent) ProtoReflect() protoreflect.Message {
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Intent.ProtoReflect.Descriptor instead.
+func (*Intent) Descriptor() ([]byte, []int) {
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Intent) GetNowUnixMs() int64 {
+	if x != nil {
+		return x.NowUnixMs
+	}
+	return 0
+}
+
+func (x *Intent) GetQuestion() bool {
+	if x != nil {
+		return x.Question
+	}
+	return false
+}
+
+func (x *Intent) GetAsks() bool {
+	if x != nil {
+		return x.Asks
+	}
+	return false
+}
+
+func (x *Intent) GetHints() bool {
+	if x != nil {
+		return x.Hints
+	}
+	return false
+}
+
+func (x *Intent) GetRecap() bool {
+	if x != nil {
+		return x.Recap
+	}
+	return false
+}
+
+func (x *Intent) GetChore() bool {
+	if x != nil {
+		return x.Chore
+	}
+	return false
+}
+
+func (x *Intent) GetPeriod() *Period {
+	if x != nil {
+		return x.Period
+	}
+	return nil
+}
+
+func (x *Intent) GetKeys() []string {
+	if x != nil {
+		return x.Keys
+	}
+	return nil
+}
+
+func (x *Intent) GetSubject() []*Term {
+	if x != nil {
+		return x.Subject
+	}
+	return nil
+}
+
+// Period is a stretch of time, in milliseconds since 1970 UTC. An end of 0 is open.
+type Period struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	SinceUnixMs int64                  `protobuf:"varint,1,opt,name=since_unix_ms,json=sinceUnixMs,proto3" json:"since_unix_ms,omitempty"`
+	// This moment itself is left out.
+	UntilUnixMs int64 `protobuf:"varint,2,opt,name=until_unix_ms,json=untilUnixMs,proto3" json:"until_unix_ms,omitempty"`
+	// No year was named, so the same days of any year may be meant.
+	AnyYear       bool `protobuf:"varint,3,opt,name=any_year,json=anyYear,proto3" json:"any_year,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Period) Reset() {
+	*x = Period{}
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Period) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Period) ProtoMessage() {}
+
+func (x *Period) ProtoReflect() protoreflect.Message {
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Period.ProtoReflect.Descriptor instead.
+func (*Period) Descriptor() ([]byte, []int) {
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Period) GetSinceUnixMs() int64 {
+	if x != nil {
+		return x.SinceUnixMs
+	}
+	return 0
+}
+
+func (x *Period) GetUntilUnixMs() int64 {
+	if x != nil {
+		return x.UntilUnixMs
+	}
+	return 0
+}
+
+func (x *Period) GetAnyYear() bool {
+	if x != nil {
+		return x.AnyYear
+	}
+	return false
+}
+
 // QueryResponse is a layer's answer.
 type QueryResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1234,7 +1453,7 @@ type QueryResponse struct {
 
 func (x *QueryResponse) Reset() {
 	*x = QueryResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1246,7 +1465,7 @@ func (x *QueryResponse) String() string {
 func (*QueryResponse) ProtoMessage() {}
 
 func (x *QueryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1259,7 +1478,7 @@ func (x *QueryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QueryResponse.ProtoReflect.Descriptor instead.
 func (*QueryResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{12}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *QueryResponse) GetCrumbs() []*Crumb {
@@ -1322,7 +1541,7 @@ type Page struct {
 
 func (x *Page) Reset() {
 	*x = Page{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1334,7 +1553,7 @@ func (x *Page) String() string {
 func (*Page) ProtoMessage() {}
 
 func (x *Page) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1347,7 +1566,7 @@ func (x *Page) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Page.ProtoReflect.Descriptor instead.
 func (*Page) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{13}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Page) GetKey() string {
@@ -1378,7 +1597,7 @@ func (x *Page) GetFolderPages() uint32 {
 	return 0
 }
 
-// Crumb points to one memory. It never holds the memory's contents.
+// Crumb points to one memory. Of its contents it holds at most the summary.
 type Crumb struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Names the item within its layer, the same for every query and after edits.
@@ -1414,14 +1633,19 @@ type Crumb struct {
 	ByKey bool `protobuf:"varint,13,opt,name=by_key,json=byKey,proto3" json:"by_key,omitempty"`
 	// Names the whole that the item is a part of, such as its conversation. Muting
 	// PROBE:GROUP mutes all its parts.
-	Group         string `protobuf:"bytes,14,opt,name=group,proto3" json:"group,omitempty"`
+	Group string `protobuf:"bytes,14,opt,name=group,proto3" json:"group,omitempty"`
+	// One sentence that says why the item is shown, best its own words and whose they
+	// are. The agent gets at most 200 characters of it, on a line below the title.
+	Summary string `protobuf:"bytes,15,opt,name=summary,proto3" json:"summary,omitempty"`
+	// The agent whose work the item records, such as "claude", if any.
+	Agent         string `protobuf:"bytes,16,opt,name=agent,proto3" json:"agent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Crumb) Reset() {
 	*x = Crumb{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1433,7 +1657,7 @@ func (x *Crumb) String() string {
 func (*Crumb) ProtoMessage() {}
 
 func (x *Crumb) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1446,7 +1670,7 @@ func (x *Crumb) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Crumb.ProtoReflect.Descriptor instead.
 func (*Crumb) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{14}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Crumb) GetKey() string {
@@ -1547,6 +1771,20 @@ func (x *Crumb) GetGroup() string {
 	return ""
 }
 
+func (x *Crumb) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *Crumb) GetAgent() string {
+	if x != nil {
+		return x.Agent
+	}
+	return ""
+}
+
 // BreadcrumbRequest asks about one scope.
 type BreadcrumbRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1557,7 +1795,7 @@ type BreadcrumbRequest struct {
 
 func (x *BreadcrumbRequest) Reset() {
 	*x = BreadcrumbRequest{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1569,7 +1807,7 @@ func (x *BreadcrumbRequest) String() string {
 func (*BreadcrumbRequest) ProtoMessage() {}
 
 func (x *BreadcrumbRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1582,7 +1820,7 @@ func (x *BreadcrumbRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BreadcrumbRequest.ProtoReflect.Descriptor instead.
 func (*BreadcrumbRequest) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{15}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *BreadcrumbRequest) GetScope() *Scope {
@@ -1603,7 +1841,7 @@ type BreadcrumbResponse struct {
 
 func (x *BreadcrumbResponse) Reset() {
 	*x = BreadcrumbResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1615,7 +1853,7 @@ func (x *BreadcrumbResponse) String() string {
 func (*BreadcrumbResponse) ProtoMessage() {}
 
 func (x *BreadcrumbResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1628,7 +1866,7 @@ func (x *BreadcrumbResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BreadcrumbResponse.ProtoReflect.Descriptor instead.
 func (*BreadcrumbResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{16}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *BreadcrumbResponse) GetCommand() string {
@@ -1651,7 +1889,7 @@ type ShowRequest struct {
 
 func (x *ShowRequest) Reset() {
 	*x = ShowRequest{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1901,7 @@ func (x *ShowRequest) String() string {
 func (*ShowRequest) ProtoMessage() {}
 
 func (x *ShowRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1914,7 @@ func (x *ShowRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShowRequest.ProtoReflect.Descriptor instead.
 func (*ShowRequest) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{17}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ShowRequest) GetScope() *Scope {
@@ -1705,7 +1943,7 @@ type ShowResponse struct {
 
 func (x *ShowResponse) Reset() {
 	*x = ShowResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1717,7 +1955,7 @@ func (x *ShowResponse) String() string {
 func (*ShowResponse) ProtoMessage() {}
 
 func (x *ShowResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1730,7 +1968,7 @@ func (x *ShowResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShowResponse.ProtoReflect.Descriptor instead.
 func (*ShowResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{18}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ShowResponse) GetText() string {
@@ -1812,7 +2050,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\bposition\x18\x04 \x01(\x05R\bposition\"8\n" +
 	"\x04Link\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1c\n" +
-	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\xe0\x03\n" +
+	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\x8c\x05\n" +
 	"\fQueryRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12-\n" +
 	"\x04mode\x18\x02 \x01(\x0e2\x19.brainspike.probe.v1.ModeR\x04mode\x12\x14\n" +
@@ -1830,7 +2068,25 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x04path\x18\f \x01(\tR\x04path\x12\"\n" +
 	"\rbegan_unix_ms\x18\r \x01(\x03R\vbeganUnixMs\x12\x18\n" +
 	"\aopening\x18\x0e \x01(\bR\aopening\x12\x16\n" +
-	"\x06forked\x18\x0f \x01(\bR\x06forked\"\xea\x01\n" +
+	"\x06forked\x18\x0f \x01(\bR\x06forked\x123\n" +
+	"\x06intent\x18\x10 \x01(\v2\x1b.brainspike.probe.v1.IntentR\x06intent\x12*\n" +
+	"\x11compacted_unix_ms\x18\x11 \x01(\x03R\x0fcompactedUnixMs\x123\n" +
+	"\x06within\x18\x12 \x01(\v2\x1b.brainspike.probe.v1.PeriodR\x06within\x12\x14\n" +
+	"\x05agent\x18\x13 \x01(\tR\x05agent\"\x98\x02\n" +
+	"\x06Intent\x12\x1e\n" +
+	"\vnow_unix_ms\x18\x01 \x01(\x03R\tnowUnixMs\x12\x1a\n" +
+	"\bquestion\x18\x02 \x01(\bR\bquestion\x12\x12\n" +
+	"\x04asks\x18\x03 \x01(\bR\x04asks\x12\x14\n" +
+	"\x05hints\x18\x04 \x01(\bR\x05hints\x12\x14\n" +
+	"\x05recap\x18\x05 \x01(\bR\x05recap\x12\x14\n" +
+	"\x05chore\x18\x06 \x01(\bR\x05chore\x123\n" +
+	"\x06period\x18\a \x01(\v2\x1b.brainspike.probe.v1.PeriodR\x06period\x12\x12\n" +
+	"\x04keys\x18\b \x03(\tR\x04keys\x123\n" +
+	"\asubject\x18\t \x03(\v2\x19.brainspike.probe.v1.TermR\asubject\"k\n" +
+	"\x06Period\x12\"\n" +
+	"\rsince_unix_ms\x18\x01 \x01(\x03R\vsinceUnixMs\x12\"\n" +
+	"\runtil_unix_ms\x18\x02 \x01(\x03R\vuntilUnixMs\x12\x19\n" +
+	"\bany_year\x18\x03 \x01(\bR\aanyYear\"\xea\x01\n" +
 	"\rQueryResponse\x122\n" +
 	"\x06crumbs\x18\x01 \x03(\v2\x1a.brainspike.probe.v1.CrumbR\x06crumbs\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x18\n" +
@@ -1843,7 +2099,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1a\n" +
 	"\blocation\x18\x02 \x01(\tR\blocation\x12\x16\n" +
 	"\x06chance\x18\x03 \x01(\x01R\x06chance\x12!\n" +
-	"\ffolder_pages\x18\x04 \x01(\rR\vfolderPages\"\xe8\x02\n" +
+	"\ffolder_pages\x18\x04 \x01(\rR\vfolderPages\"\x98\x03\n" +
 	"\x05Crumb\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1a\n" +
@@ -1859,7 +2115,9 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\aexcerpt\x18\v \x01(\tR\aexcerpt\x12 \n" +
 	"\vexplanation\x18\f \x01(\tR\vexplanation\x12\x15\n" +
 	"\x06by_key\x18\r \x01(\bR\x05byKey\x12\x14\n" +
-	"\x05group\x18\x0e \x01(\tR\x05groupB\b\n" +
+	"\x05group\x18\x0e \x01(\tR\x05group\x12\x18\n" +
+	"\asummary\x18\x0f \x01(\tR\asummary\x12\x14\n" +
+	"\x05agent\x18\x10 \x01(\tR\x05agentB\b\n" +
 	"\x06_score\"E\n" +
 	"\x11BreadcrumbRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\".\n" +
@@ -1904,7 +2162,7 @@ func file_brainspike_probe_v1_probe_proto_rawDescGZIP() []byte {
 }
 
 var file_brainspike_probe_v1_probe_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_brainspike_probe_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_brainspike_probe_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_brainspike_probe_v1_probe_proto_goTypes = []any{
 	(Mode)(0),                  // 0: brainspike.probe.v1.Mode
 	(Severity)(0),              // 1: brainspike.probe.v1.Severity
@@ -1920,13 +2178,15 @@ var file_brainspike_probe_v1_probe_proto_goTypes = []any{
 	(*Term)(nil),               // 11: brainspike.probe.v1.Term
 	(*Link)(nil),               // 12: brainspike.probe.v1.Link
 	(*QueryRequest)(nil),       // 13: brainspike.probe.v1.QueryRequest
-	(*QueryResponse)(nil),      // 14: brainspike.probe.v1.QueryResponse
-	(*Page)(nil),               // 15: brainspike.probe.v1.Page
-	(*Crumb)(nil),              // 16: brainspike.probe.v1.Crumb
-	(*BreadcrumbRequest)(nil),  // 17: brainspike.probe.v1.BreadcrumbRequest
-	(*BreadcrumbResponse)(nil), // 18: brainspike.probe.v1.BreadcrumbResponse
-	(*ShowRequest)(nil),        // 19: brainspike.probe.v1.ShowRequest
-	(*ShowResponse)(nil),       // 20: brainspike.probe.v1.ShowResponse
+	(*Intent)(nil),             // 14: brainspike.probe.v1.Intent
+	(*Period)(nil),             // 15: brainspike.probe.v1.Period
+	(*QueryResponse)(nil),      // 16: brainspike.probe.v1.QueryResponse
+	(*Page)(nil),               // 17: brainspike.probe.v1.Page
+	(*Crumb)(nil),              // 18: brainspike.probe.v1.Crumb
+	(*BreadcrumbRequest)(nil),  // 19: brainspike.probe.v1.BreadcrumbRequest
+	(*BreadcrumbResponse)(nil), // 20: brainspike.probe.v1.BreadcrumbResponse
+	(*ShowRequest)(nil),        // 21: brainspike.probe.v1.ShowRequest
+	(*ShowResponse)(nil),       // 22: brainspike.probe.v1.ShowResponse
 }
 var file_brainspike_probe_v1_probe_proto_depIdxs = []int32{
 	0,  // 0: brainspike.probe.v1.About.modes:type_name -> brainspike.probe.v1.Mode
@@ -1941,25 +2201,29 @@ var file_brainspike_probe_v1_probe_proto_depIdxs = []int32{
 	0,  // 9: brainspike.probe.v1.QueryRequest.mode:type_name -> brainspike.probe.v1.Mode
 	11, // 10: brainspike.probe.v1.QueryRequest.terms:type_name -> brainspike.probe.v1.Term
 	12, // 11: brainspike.probe.v1.QueryRequest.links:type_name -> brainspike.probe.v1.Link
-	16, // 12: brainspike.probe.v1.QueryResponse.crumbs:type_name -> brainspike.probe.v1.Crumb
-	15, // 13: brainspike.probe.v1.QueryResponse.pages:type_name -> brainspike.probe.v1.Page
-	2,  // 14: brainspike.probe.v1.BreadcrumbRequest.scope:type_name -> brainspike.probe.v1.Scope
-	2,  // 15: brainspike.probe.v1.ShowRequest.scope:type_name -> brainspike.probe.v1.Scope
-	6,  // 16: brainspike.probe.v1.ProbeService.Detect:input_type -> brainspike.probe.v1.DetectRequest
-	8,  // 17: brainspike.probe.v1.ProbeService.TestQuery:input_type -> brainspike.probe.v1.TestQueryRequest
-	13, // 18: brainspike.probe.v1.ProbeService.Query:input_type -> brainspike.probe.v1.QueryRequest
-	17, // 19: brainspike.probe.v1.ProbeService.Breadcrumb:input_type -> brainspike.probe.v1.BreadcrumbRequest
-	19, // 20: brainspike.probe.v1.ProbeService.Show:input_type -> brainspike.probe.v1.ShowRequest
-	7,  // 21: brainspike.probe.v1.ProbeService.Detect:output_type -> brainspike.probe.v1.DetectResponse
-	9,  // 22: brainspike.probe.v1.ProbeService.TestQuery:output_type -> brainspike.probe.v1.TestQueryResponse
-	14, // 23: brainspike.probe.v1.ProbeService.Query:output_type -> brainspike.probe.v1.QueryResponse
-	18, // 24: brainspike.probe.v1.ProbeService.Breadcrumb:output_type -> brainspike.probe.v1.BreadcrumbResponse
-	20, // 25: brainspike.probe.v1.ProbeService.Show:output_type -> brainspike.probe.v1.ShowResponse
-	21, // [21:26] is the sub-list for method output_type
-	16, // [16:21] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	14, // 12: brainspike.probe.v1.QueryRequest.intent:type_name -> brainspike.probe.v1.Intent
+	15, // 13: brainspike.probe.v1.QueryRequest.within:type_name -> brainspike.probe.v1.Period
+	15, // 14: brainspike.probe.v1.Intent.period:type_name -> brainspike.probe.v1.Period
+	11, // 15: brainspike.probe.v1.Intent.subject:type_name -> brainspike.probe.v1.Term
+	18, // 16: brainspike.probe.v1.QueryResponse.crumbs:type_name -> brainspike.probe.v1.Crumb
+	17, // 17: brainspike.probe.v1.QueryResponse.pages:type_name -> brainspike.probe.v1.Page
+	2,  // 18: brainspike.probe.v1.BreadcrumbRequest.scope:type_name -> brainspike.probe.v1.Scope
+	2,  // 19: brainspike.probe.v1.ShowRequest.scope:type_name -> brainspike.probe.v1.Scope
+	6,  // 20: brainspike.probe.v1.ProbeService.Detect:input_type -> brainspike.probe.v1.DetectRequest
+	8,  // 21: brainspike.probe.v1.ProbeService.TestQuery:input_type -> brainspike.probe.v1.TestQueryRequest
+	13, // 22: brainspike.probe.v1.ProbeService.Query:input_type -> brainspike.probe.v1.QueryRequest
+	19, // 23: brainspike.probe.v1.ProbeService.Breadcrumb:input_type -> brainspike.probe.v1.BreadcrumbRequest
+	21, // 24: brainspike.probe.v1.ProbeService.Show:input_type -> brainspike.probe.v1.ShowRequest
+	7,  // 25: brainspike.probe.v1.ProbeService.Detect:output_type -> brainspike.probe.v1.DetectResponse
+	9,  // 26: brainspike.probe.v1.ProbeService.TestQuery:output_type -> brainspike.probe.v1.TestQueryResponse
+	16, // 27: brainspike.probe.v1.ProbeService.Query:output_type -> brainspike.probe.v1.QueryResponse
+	20, // 28: brainspike.probe.v1.ProbeService.Breadcrumb:output_type -> brainspike.probe.v1.BreadcrumbResponse
+	22, // 29: brainspike.probe.v1.ProbeService.Show:output_type -> brainspike.probe.v1.ShowResponse
+	25, // [25:30] is the sub-list for method output_type
+	20, // [20:25] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_brainspike_probe_v1_probe_proto_init() }
@@ -1967,15 +2231,15 @@ func file_brainspike_probe_v1_probe_proto_init() {
 	if File_brainspike_probe_v1_probe_proto != nil {
 		return
 	}
-	file_brainspike_probe_v1_probe_proto_msgTypes[12].OneofWrappers = []any{}
 	file_brainspike_probe_v1_probe_proto_msgTypes[14].OneofWrappers = []any{}
+	file_brainspike_probe_v1_probe_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_brainspike_probe_v1_probe_proto_rawDesc), len(file_brainspike_probe_v1_probe_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   19,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

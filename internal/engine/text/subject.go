@@ -1,0 +1,56 @@
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/words"
+)
+
+// HasStem reports whether one of the terms has that stem.
+func HasStem(terms []Term, stem string) bool {
+	return slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == stem })
+}
+
+// upkeepStems name work that every project does over and over.
+const upkeepStems = " bump changelog chore clippi conflict dependabot dep eslint fmt gofmt lint lockfil pr prettier readm rebas reformat regener releas review typecheck typo "
+
+// IsChore reports whether the terms are those of a routine request and name nothing else, as
+// "add a test for this" and "bump the version" do. Memory has nothing to say on those.
+func IsChore(terms []Term) bool {
+	var scored []score.Term
+	upkeep, subject := false, false
+	for _, t := range terms {
+		scored = append(scored, score.Term(t))
+		if strings.Contains(upkeepStems, " "+t.Stem+" ") {
+			upkeep = true
+		} else if words.Prior(t.Text, t.Stem) > words.Everyday {
+			subject = true
+		}
+	}
+	return upkeep && !subject || score.Fitted.IsChore(scored)
+}
+
+// NamesSubject reports whether a text says what it is about. "B", "approved" and "CI failed
+// again" do not.
+func NamesSubject(s string) bool {
+	terms := Terms(s)
+	var specific float64
+	for _, t := range terms {
+		if prior := words.Prior(t.Text, t.Stem); prior > words.Everyday {
+			specific += prior
+		}
+	}
+	return len(terms) > 1 && specific >= words.Rare && !IsChore(terms)
+}
+
+// Sentences gives the prose of a text, each sentence on one line. It leaves out code and logs.
+func Sentences(s string) (prose []string) {
+	for _, sentence := range sentences(s) {
+		if !sentence.pasted {
+			prose = append(prose, strings.Join(strings.Fields(sentence.text), " "))
+		}
+	}
+	return prose
+}
