@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -57,5 +58,24 @@ func TestWhatTheFirstReleaseStoredStillWorks(t *testing.T) {
 	}
 	if got := fmt.Sprint(probes); got != "[{conversations true} {graphify false} {kept true} {markdown-docs true}]" {
 		t.Errorf("the probes are %s", got)
+	}
+}
+
+func TestWhatTheSecondReleaseStoredStillWorks(t *testing.T) {
+	t.Parallel()
+	u := testkit.NewUser(t, "brainspike-probe-conversations", "brainspike-source-adapter")
+	archive, err := txtar.ParseFile("testdata/stored-4155857.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		path := u.Write(strings.Replace(file.Name, "home/", "~/", 1), strings.ReplaceAll(string(file.Data), "/tmp/v2/shop", u.Dir))
+		if err := os.Chmod(path, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantText(t, u.Run("search", "webhook retries"), "Cap the webhook retries")
+	if hits := u.Search("quokka habitat"); len(hits) != 1 || hits[0].Key != "qwoqy27g.2" {
+		t.Errorf("want the conversation that is not muted, under its old key; got %+v", hits)
 	}
 }
