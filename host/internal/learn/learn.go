@@ -128,11 +128,11 @@ func (o *options) runAndReview(cmd *cobra.Command, s *session) error {
 	}
 	unread := s.unread()
 	parts := countParts(unread)
-	if !o.yes && !isTerminal(cmd.InOrStdin()) && parts+len(pending) > 0 {
-		return errors.New("there is no terminal to ask on, so nothing was sent or saved; add --yes to send and accept without asking")
-	}
-	if err := r.review(pending); err != nil {
-		return err
+	mayDecide := o.yes || isTerminal(cmd.InOrStdin())
+	if mayDecide {
+		if err := r.review(pending); err != nil {
+			return err
+		}
 	}
 	if parts == 0 {
 		fmt.Fprintln(out, nothingLeft)
@@ -145,6 +145,9 @@ func (o *options) runAndReview(cmd *cobra.Command, s *session) error {
 	fmt.Fprintf(out, "This sends %s of yours, in about %s, to %s and so to its model.\n"+
 		"With them go the end of the reply before each, your lessons and some file names. Secrets are masked.\n",
 		render.Count(len(unread), "message", "messages"), render.Count(parts, "part", "parts"), a.program)
+	if !mayDecide {
+		return errors.New("there is no terminal to ask on, so nothing was sent or saved; add --yes to send and accept without asking")
+	}
 	if !o.yes {
 		if answer, _ := r.ask("Send them? [y/N]"); !slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
 			return errors.New("nothing was sent")
