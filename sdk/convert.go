@@ -20,6 +20,8 @@ const (
 	maxText = 512
 	maxPath = 4096
 	maxShow = 256 << 10
+	// maxSentence holds 200 characters of any script.
+	maxSentence = 1024
 )
 
 // wireText makes s fit for a protobuf string: one bad byte fails a whole reply.
@@ -61,7 +63,7 @@ func queryFromWire(q *pb.QueryRequest) Query {
 			return text.Link{Text: l.GetText(), Canonical: l.GetCanonical()}
 		}),
 		Branch: q.GetBranch(), Limit: int(q.GetLimit()), Explain: q.GetExplain(), SessionID: q.GetSessionId(),
-		Path: q.GetPath(), Began: wire.TimeFrom(q.GetBeganUnixMs()), Opening: q.GetOpening(), Forked: q.GetForked(),
+		Path: q.GetPath(), Moment: momentFromWire(q.GetMoment()), Began: wire.TimeFrom(q.GetBeganUnixMs()), Opening: q.GetOpening(), Forked: q.GetForked(),
 		Intent: wire.IntentFrom(q), Compacted: wire.TimeFrom(q.GetCompactedUnixMs()), Within: wire.PeriodFrom(q.GetWithin()), Agent: q.GetAgent(),
 	}
 }
@@ -81,7 +83,7 @@ func layerToWire(l Layer) *pb.Layer {
 		Watch: wireTexts(l.Watch, maxPath), TtlSeconds: uint32(max(0, l.TTL/time.Second)),
 		Store: &pb.Store{
 			Tools: wireTexts(l.Store.Tools, maxText), Paths: wireTexts(l.Store.Paths, maxPath),
-			How: wireText(l.Store.How, maxText),
+			How: wireText(l.Store.How, maxText), Commands: wireTexts(l.Store.Commands, maxText), Briefing: wireText(l.Store.Briefing, maxPath),
 		},
 	}
 }
@@ -101,7 +103,7 @@ func healthToWire(h Health) *pb.TestQueryResponse {
 
 func crumbToWire(c Crumb) *pb.Crumb {
 	out := &pb.Crumb{
-		Key: wireText(c.Key, maxPath), Title: wireText(c.Title, maxText), Location: wireText(c.Location, maxPath),
+		Key: wireText(c.Key, maxPath), Title: wireText(c.Title, maxSentence), Location: wireText(c.Location, maxPath),
 		Line: uint32(max(0, c.Line)), Section: wireText(c.Section, maxText), Labels: wireTexts(c.Labels, maxText),
 		Author: wireText(c.Author, maxText), Score: c.Score, Link: wireText(c.Link, maxPath),
 		Excerpt: wireText(c.Excerpt, maxText), Explanation: wireText(c.Explanation, maxText), ByKey: c.ByKey,

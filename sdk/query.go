@@ -30,6 +30,9 @@ const (
 	// TurnEnd says that the agent has ended its turn, so that a probe which keeps
 	// records of its own can catch up. The host shows nothing of the answer.
 	TurnEnd
+	// Lessons asks which of the user's rules and facts Query.Moment calls for. A crumb's
+	// Title is the whole sentence, and the host shows each once in a conversation.
+	Lessons
 )
 
 // Query is one question to a probe.
@@ -62,6 +65,8 @@ type Query struct {
 	Forked bool
 	// Path is the absolute path of a file in the project, in File mode.
 	Path string
+	// Moment is what the agent is doing, in Lessons mode.
+	Moment Moment
 	// Intent is what the query wants of earlier work.
 	Intent Intent
 	// Compacted is when the running conversation was last compacted, if ever. The agent
@@ -109,6 +114,9 @@ type Result struct {
 	// Forgotten holds the keys of items whose text the user has removed since the last
 	// answer. The host drops them from its own logs.
 	Forgotten []string
+	// Notices are lines that the user must see once, such as one for each new lesson. They
+	// count only in Lessons mode, and not for a tool event.
+	Notices []string
 }
 
 // Page is a file that the briefing's map may name.

@@ -138,6 +138,10 @@ type Store struct {
 	Paths []string
 	// How says in a few words where or how to save.
 	How string
+	// Commands holds the first words of commands that save here.
+	Commands []string
+	// Briefing is one sentence for each briefing, on when and how to save.
+	Briefing string
 }
 
 // FileLayer is Detect for a layer that is one file or folder.

@@ -108,6 +108,7 @@ func (s *service) Query(ctx context.Context, req *pb.QueryRequest) (*pb.QueryRes
 	return &pb.QueryResponse{
 		Crumbs: each(crumbs, crumbToWire), Total: int64(max(res.Total, len(res.Crumbs))), Partial: res.Partial,
 		Margin: res.Margin, Pages: pagesToWire(res.Pages), Forgotten: wireTexts(res.Forgotten, maxPath),
+		Notices: noticesToWire(res.Notices),
 	}, nil
 }
 

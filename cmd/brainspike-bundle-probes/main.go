@@ -10,6 +10,7 @@ import (
 	"github.com/brainspike/brainspike/plugins/claudemem"
 	"github.com/brainspike/brainspike/plugins/githistory"
 	"github.com/brainspike/brainspike/plugins/graphify"
+	"github.com/brainspike/brainspike/plugins/lessons"
 	"github.com/brainspike/brainspike/plugins/mddocs"
 	"github.com/brainspike/brainspike/plugins/notes"
 	"github.com/brainspike/brainspike/plugins/repomem"
@@ -27,6 +28,7 @@ func main() {
 		"brainspike-probe-claude-mem":      func() { sdk.Serve(claudemem.New()) },
 		"brainspike-probe-git-history":     func() { sdk.Serve(githistory.New()) },
 		"brainspike-probe-graphify":        func() { sdk.Serve(graphify.New()) },
+		"brainspike-probe-lessons":         func() { sdk.Serve(lessons.New()) },
 		"brainspike-probe-markdown-docs":   func() { sdk.Serve(mddocs.New()) },
 		"brainspike-probe-notes":           func() { sdk.Serve(notes.New()) },
 		"brainspike-probe-repo-memory":     func() { sdk.Serve(repomem.New()) },

@@ -1,11 +1,9 @@
 package client
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +17,6 @@ import (
 	"github.com/brainspike/brainspike/internal/client/settings"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
-	"github.com/brainspike/brainspike/internal/regular"
 )
 
 // Claude is Claude Code.
@@ -33,13 +30,14 @@ var Claude = register(&Client{
 		{"PostToolUse", "Task|Agent|Bash", ToolResult},
 		{"PostToolUseFailure", "Bash", Failure},
 		{"SessionStart", "", Start},
+		{"SubagentStart", "", Start},
 		{"Stop", "", Stop},
 		{"SubagentStop", "", Stop},
 	},
 	OldestVersion:   "2.1.163",
 	SessionVariable: "CLAUDE_CODE_SESSION_ID",
 	Settings:        claudeSettings,
-	Transcripts:     Transcripts{Calls: claudeCalls},
+	ContinuesAtStop: true,
 	tools: map[string]tool{
 		"Grep": {RegexTool, "pattern"}, "Glob": {GlobTool, "pattern"}, "Bash": {ShellTool, "command"},
 		"Task": {ProseTool, "prompt"}, "Agent": {ProseTool, "prompt"},
@@ -58,7 +56,7 @@ func adjustClaude(e *Event) {
 	// No field tells a finished background task from text that the user typed.
 	isNotification := e.Kind == Prompt && strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")
 	// A compaction runs as a subagent with no type.
-	isCompaction := e.Name == "SubagentStop" && (e.AgentType == "" || e.AgentID == "")
+	isCompaction := strings.HasPrefix(e.Name, "Subagent") && (e.AgentType == "" || e.AgentID == "")
 	if isNotification || isCompaction {
 		e.Kind = Other
 	}
@@ -226,60 +224,4 @@ func ClaudeSlug(path string) string {
 		return string(slug)
 	}
 	return string(slug[:MaxClaudeSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
-}
-
-// claudeCalls returns a transcript's tool calls in order. Lines that do not parse,
-// such as one still being written, are passed over.
-func claudeCalls(path string) ([]Call, error) {
-	f, _, err := regular.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	var calls []Call
-	byID := map[string]int{}
-	reader := bufio.NewReaderSize(f, 256<<10)
-	for offset := int64(0); ; {
-		line, err := reader.ReadBytes('\n')
-		for _, b := range claudeBlocks(line) {
-			if i, known := byID[b.ToolUseID]; known && b.Type == "tool_result" {
-				calls[i].Failed = b.IsError
-			} else if b.Type == "tool_use" {
-				for _, bulk := range []string{"content", "old_string", "new_string", "edits"} {
-					delete(b.Input, bulk)
-				}
-				byID[b.ID] = len(calls)
-				call := Call{Name: b.Name, Input: b.Input, Offset: offset}
-				if slices.Contains([]string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, b.Name) {
-					call.Written = call.Text("file_path") + call.Text("notebook_path")
-				}
-				calls = append(calls, call)
-			}
-		}
-		offset += int64(len(line))
-		if errors.Is(err, io.EOF) {
-			return calls, nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
-}
-
-type claudeBlock struct {
-	Type, ID, Name string
-	Input          map[string]any
-	ToolUseID      string `json:"tool_use_id"`
-	IsError        bool   `json:"is_error"`
-}
-
-func claudeBlocks(line []byte) []claudeBlock {
-	// Most of a transcript's bytes are successful results, which need no decoding.
-	if !bytes.Contains(line, []byte(`"tool_use"`)) && !bytes.Contains(line, []byte(`"is_error"`)) {
-		return nil
-	}
-	var entry struct {
-		Message struct{ Content []claudeBlock }
-	}
-	_ = json.Unmarshal(line, &entry)
-	return entry.Message.Content
 }

@@ -1,5 +1,5 @@
 // Package client holds all that is known of each coding agent: its hook events, the
-// shape of its replies, its settings file and its transcripts. Each client has one
+// shape of its replies and its settings file. Each client has one
 // file, which registers it.
 package client
 
@@ -27,9 +27,10 @@ type Client struct {
 	SessionVariable string
 	// HidesNotices is true if the user never sees a reply's Notice.
 	HidesNotices bool
+	// ContinuesAtStop is true if context at the end of a turn makes the agent take another.
+	ContinuesAtStop bool
 	// Settings says where the client keeps its hooks, as seen from a project.
-	Settings    func(project.Project) Settings
-	Transcripts Transcripts
+	Settings func(project.Project) Settings
 
 	// tools lists the tools that search for something or open a file, by name.
 	tools map[string]tool

@@ -22,6 +22,7 @@ var Codex = register(&Client{
 		{"PreToolUse", "Bash|apply_patch", Tool},
 		{"PostToolUse", "Bash", Failure},
 		{"SessionStart", "", Start},
+		{"SubagentStart", "", Start},
 		{"Stop", "", Stop},
 	},
 	SessionVariable: "CODEX_THREAD_ID",

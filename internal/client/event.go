@@ -24,7 +24,7 @@ const (
 	Tool
 	// ToolResult is a finished tool call other than a command.
 	ToolResult
-	// Start is the start of a conversation, or its restart after a compaction.
+	// Start is the start of a conversation or a subagent, or its restart after a compaction.
 	Start
 	// Compact is a compaction that no Start follows.
 	Compact
@@ -159,6 +159,10 @@ func (e *Event) classifyCall() {
 		}
 	}
 }
+
+// StartsSubagent reports whether a Start is that of a subagent. Some clients give it a
+// session of its own.
+func (e Event) StartsSubagent() bool { return e.AgentID != "" || e.Source == "subagent" }
 
 // ResetsContext reports whether the agent has lost what it was shown.
 func (e Event) ResetsContext() bool {

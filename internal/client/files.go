@@ -56,25 +56,63 @@ func PatchedFiles(patch string) (files []string) {
 var patchHeaders = []string{"*** Update File", "*** Delete File", "*** Add File", "*** Move to"}
 
 // shellFiles lists the files of a shell line that does nothing but print or patch files.
-func shellFiles(dir, line string) (files []string) {
-	commands, err := shell.Commands(line)
-	if err != nil {
-		return nil
+func shellFiles(dir, line string) []string {
+	if u := shellUseOf(dir, line); !u.doesMore {
+		return u.all
 	}
+	return nil
+}
+
+// Touched gives the absolute paths that a tool call reads, and those that it writes, as far
+// as its input shows.
+func (e Event) Touched() (read, written []string) {
+	switch command := e.Command(); {
+	case command != "":
+		u := shellUseOf(e.Cwd, command)
+		return u.all, append(u.written, absolute(u.dir, shell.Written(command)...)...)
+	// Every client's tool for reading has that word in its name.
+	case strings.Contains(strings.ToLower(e.ToolName), "read"):
+		return e.Paths, nil
+	}
+	return nil, e.Paths
+}
+
+// shellUse is what a shell line does with the files that it names.
+type shellUse struct {
+	// all are printed or changed, and written only changed.
+	all, written []string
+	// dir is where the line ends up.
+	dir      string
+	doesMore bool
+}
+
+func shellUseOf(dir, line string) shellUse {
+	commands, err := shell.Commands(line)
+	u := shellUse{dir: dir, doesMore: err != nil}
 	for _, c := range commands {
+		var files []string
 		switch args := c.Args[1:]; c.Program() {
 		case "cd", "pushd":
-			dir = cmp.Or(absolute(dir, cmp.Or(cmp.Or(shell.ParseOptions(args, "").Operands...), "~"))...)
+			u.dir = cmp.Or(absolute(u.dir, cmp.Or(cmp.Or(shell.ParseOptions(args, "").Operands...), "~"))...)
 		case "cat", "sed", "head", "tail", "nl", "bat":
-			files = append(files, slices.DeleteFunc(absolute(dir, args...), isNoFile)...)
+			files = slices.DeleteFunc(absolute(u.dir, args...), isNoFile)
+			if c.Program() == "sed" && slices.ContainsFunc(args, isInPlace) {
+				u.written = append(u.written, files...)
+			}
 		case "apply_patch":
-			files = append(files, absolute(dir, PatchedFiles(line)...)...)
+			files = absolute(u.dir, PatchedFiles(line)...)
+			u.written = append(u.written, files...)
 		case "echo", "printf", "pwd", "wc", "ls": // agents put these between files
 		default:
-			return nil
+			u.doesMore = true
 		}
+		u.all = append(u.all, files...)
 	}
-	return files
+	return u
+}
+
+func isInPlace(arg string) bool {
+	return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in-place")
 }
 
 func isNoFile(path string) bool {

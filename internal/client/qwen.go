@@ -18,6 +18,7 @@ var Qwen = register(&Client{
 		{"PostToolUse", "^(grep_search|glob|run_shell_command|web_search|web_fetch|read_file|write_file|edit)$", Tool},
 		{"PostToolUseFailure", "^run_shell_command$", Failure},
 		{"SessionStart", "", Start},
+		{"SubagentStart", "", Start},
 		{"Stop", "", Stop},
 	},
 	SessionVariable: "QWEN_CODE_SESSION_ID",

@@ -36,7 +36,7 @@ func TestClaudeInALinkedWorktreeGetsTheBriefingAndTheRecallLine(t *testing.T) {
 var busy = append(slices.Repeat([]agenttest.Turn{agenttest.Shell("claude", "true")}, 7), agenttest.Shell("claude", "echo 3 > VERSION"))
 
 func TestClaudeKeepsItsAnswerAndIsAskedOnTheNextPrompt(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	u.Run("install", "--global")
 	agent := agenttest.New(u, "claude", append(busy[:8:8], agenttest.Turn{Text: "ANSWER"}, agenttest.Turn{Text: "SECOND"})...)
 	if got := agent.Run("-p", "go on", "--allowedTools", "Bash"); got != "ANSWER\n" {
@@ -48,7 +48,7 @@ func TestClaudeKeepsItsAnswerAndIsAskedOnTheNextPrompt(t *testing.T) {
 }
 
 func TestClaudeParentGetsItsSubagentsAnswerAndTheQuestion(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	u.Run("install")
 	delegate := agenttest.Turn{Tool: "Agent", Input: map[string]any{"description": "Work", "prompt": "go on", "subagent_type": "general-purpose", "run_in_background": false}}
 	agent := agenttest.New(u, "claude", slices.Concat([]agenttest.Turn{delegate}, busy, []agenttest.Turn{{Text: "FINDINGS"}, {Text: "ANSWER"}})...)
@@ -59,7 +59,7 @@ func TestClaudeParentGetsItsSubagentsAnswerAndTheQuestion(t *testing.T) {
 }
 
 func TestClaudeIsAskedAtOnceWithNudgeNow(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	u.Write("~/.config/brainspike/config.toml", "nudge = 'now'\n")
 	u.Run("install")
 	agent := agenttest.New(u, "claude", append(busy[:8:8], agenttest.Turn{Text: "ANSWER"}, agenttest.Turn{Text: "ANSWER AGAIN"})...)

@@ -40,7 +40,7 @@ func memoryDir(u *testkit.User) string {
 }
 
 func TestNudgeWaitsForTheNextPrompt(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	reply := stop(u, "s", work...)
 	silent(t, reply.HookSpecificOutput.AdditionalContext)
 	expect(t, reply.SystemMessage, "worth keeping", "!\n")
@@ -56,7 +56,7 @@ func TestNudgeWaitsForTheNextPrompt(t *testing.T) {
 }
 
 func TestNudgeNeedsWorkAndNothingSaved(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	note := memoryDir(u) + "/note.md"
 	reading := slices.Repeat([]call{{tool: "Read", field: "file_path", value: note}}, 8)
 	for name, c := range map[string]struct {
@@ -79,7 +79,7 @@ func TestNudgeNeedsWorkAndNothingSaved(t *testing.T) {
 }
 
 func TestNudgeNowAndOff(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	u.Write("~/.config/brainspike/config.toml", "nudge = 'now'\n")
 	silent(t, u.Hook(testkit.Event{"hook_event_name": "Stop", "session_id": "s", "stop_hook_active": true, "transcript_path": transcriptOf(u, "s", work...)}))
 	expect(t, stop(u, "s", work...).HookSpecificOutput.AdditionalContext, question, "repeat your last answer")
@@ -92,7 +92,7 @@ func TestNudgeNowAndOff(t *testing.T) {
 }
 
 func TestEachSubagentIsNudgedOnce(t *testing.T) {
-	u := withDocs(t, memory)
+	u := withDocs(t, memory, keeper)
 	transcript := transcriptOf(u, "sub", work...)
 	subagentStop := func(id, kind string) string {
 		return u.Send(testkit.Event{"hook_event_name": "SubagentStop", "session_id": "s", "agent_id": id, "agent_type": kind, "agent_transcript_path": transcript}).SystemMessage
@@ -112,7 +112,7 @@ func TestEachSubagentIsNudgedOnce(t *testing.T) {
 }
 
 func TestStatsCountsOpenedCrumbs(t *testing.T) {
-	u := withDocs(t)
+	u := withDocs(t, keeper)
 	read := call{tool: "Read", field: "file_path", value: u.Path("docs/retries.md")}
 	for session, calls := range map[string][2][]call{
 		"read":   {nil, {read}},

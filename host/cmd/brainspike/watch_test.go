@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheUserSeesALineForEachBlock(t *testing.T) {
-	u := withDocs(t)
+	u := withDocs(t, keeper)
 	notice := func(session, text string) string {
 		return u.Send(testkit.Event{"session_id": session, "cwd": u.Dir, "prompt": text}).SystemMessage
 	}
@@ -26,7 +26,7 @@ func TestTheUserSeesALineForEachBlock(t *testing.T) {
 }
 
 func TestLogSaysWhatWasShownAndWhyNot(t *testing.T) {
-	u := withDocs(t)
+	u := withDocs(t, keeper)
 	expect(t, u.Run("log"), "No hook has run")
 	expect(t, u.Run("log", "--json"), "[]")
 	transcript := transcriptOf(u, "s")

@@ -15,7 +15,7 @@ import (
 // Main runs the command line, and returns its exit status.
 func Main() int {
 	root := &cobra.Command{Use: "brainspike"}
-	root.AddCommand(forgetCommand(), exportCommand(), importCommand(), sweepCommand())
+	root.AddCommand(forgetCommand(), exportCommand(), importCommand(), sweepCommand(), callsCommand())
 	return sidecmd.Main(context.Background(), root)
 }
 

@@ -39,6 +39,8 @@ type State struct {
 	Compacted time.Time `json:",omitzero"`
 	// Forked is true if the conversation began as a copy of another.
 	Forked bool `json:",omitempty"`
+	// Briefed is true once the conversation has had its start, or a compaction.
+	Briefed bool `json:",omitempty"`
 	// Terms are those of the last prompt that had a subject.
 	Terms []text.Term
 	// NudgeDone is true once the agent was asked what is worth keeping, or saved something.
@@ -61,6 +63,11 @@ type Context struct {
 	Reminded, ToldOfFailure bool
 	// Files holds digests of the files that the agent has read or edited.
 	Files []string
+	// Lessons holds the IDs of those that it was given, and Counted those of the standing
+	// lessons that had no room.
+	Lessons, Counted []string `json:",omitempty"`
+	// OwesLessons is true from a compaction until the standing lessons have come again.
+	OwesLessons bool `json:",omitempty"`
 }
 
 // LoseContext notes that the agent no longer has what was said or shown before a moment.

@@ -73,6 +73,9 @@ type Store struct {
 	// Tools holds glob patterns for tool names, and Paths absolute folders.
 	Tools, Paths []string
 	How          string
+	// Commands holds the first words of commands, and Briefing a sentence for the agent.
+	Commands []string
+	Briefing string
 }
 
 // Answer is what one probe had to say.

@@ -43,6 +43,8 @@ type Request struct {
 	Opening bool
 	// Forked is true if the conversation began as a copy of another.
 	Forked bool
+	// Moment, if set, is also put to the probes that keep lessons, whatever the Mode.
+	Moment *Moment
 	// Limit is the most crumbs from one probe.
 	Limit int
 	// Explain asks for excerpts and explanations.
@@ -87,7 +89,7 @@ func (a *Answer) setLayer(layer *pb.Layer) {
 	a.Personal = layer.GetPersonal()
 	a.Notice = layer.GetNotice()
 	store := layer.GetStore()
-	a.Store = crumb.Store{Tools: store.GetTools(), Paths: store.GetPaths(), How: store.GetHow()}
+	a.Store = crumb.Store{Tools: store.GetTools(), Paths: store.GetPaths(), How: store.GetHow(), Commands: store.GetCommands(), Briefing: store.GetBriefing()}
 }
 
 func (a *Answer) setResult(result *pb.QueryResponse, limit int) {

@@ -28,6 +28,8 @@ const (
 type job struct {
 	wants func(*pb.About) bool
 	do    func(context.Context, *launch.Conn, *pb.Scope, *Answer) error
+	// onlyLessons passes the other probes over, without even a Detect.
+	onlyLessons bool
 }
 
 // takesMode reports whether a probe answers queries of that mode.
@@ -43,10 +45,16 @@ func (s *Session) Detect(ctx context.Context) []Answer { return s.each(ctx, job{
 func (s *Session) Query(ctx context.Context, r Request) []Answer {
 	branch := s.Project.Branch()
 	return s.each(ctx, job{
+		onlyLessons: r.Mode == Lessons,
 		wants: func(about *pb.About) bool {
-			return takesMode(about, r.Mode) || r.Event == "start" && about.GetResident()
+			return takesMode(about, r.Mode) || r.Moment != nil && takesMode(about, Lessons) || r.Event == "start" && about.GetResident()
 		},
 		do: func(ctx context.Context, conn *launch.Conn, scope *pb.Scope, a *Answer) error {
+			if r.Moment != nil && takesMode(a.about, Lessons) {
+				if err := s.askLessons(ctx, conn, r, branch, scope, a); err != nil || r.Mode == Lessons || !takesMode(a.about, r.Mode) {
+					return err
+				}
+			}
 			if !takesMode(a.about, r.Mode) {
 				return startIndex(ctx, conn, scope, a)
 			}

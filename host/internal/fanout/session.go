@@ -77,6 +77,9 @@ type Answer struct {
 	Health Health
 	// Forgotten holds the keys of items whose text the user has removed.
 	Forgotten []string
+	// Lessons are those that the request's Moment calls for, and Notices came with them.
+	Lessons []crumb.Crumb
+	Notices []string
 	// Elapsed is zero if the probe was not called.
 	Elapsed time.Duration
 
@@ -169,6 +172,10 @@ func (s *Session) each(ctx context.Context, j job) []Answer {
 		a := &answers[i]
 		a.Probe = probe.Name
 		a.Registered = probe
+		if j.onlyLessons && !mayHaveLessons(probe.Name, cache.get(probe.Name).About) {
+			a.State = crumb.Absent
+			continue
+		}
 		wg.Go(func() {
 			v := visit{session: s, job: j, answer: a, cache: cache}
 			a.Err = guard.Run(func() error { return v.run(ctx) })

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -36,11 +35,9 @@ const (
 // answerPrompt answers a message from the user.
 func (t turn) answerPrompt(ctx context.Context) client.Reply {
 	q := query.New(t.Prompt).Following(t.before.Terms)
+	t = t.withPrompt(q)
 	if search.IsSmallTalk(q) {
-		if t.before.Question == "" {
-			t.record(nil, composition{silence: noSubject})
-		}
-		return t.deliverQuestion()
+		return t.answerMoment(ctx)
 	}
 	f := t.find(ctx, t.session(), fanout.Request{Mode: fanout.Search, Query: q, Event: "prompt"}, pick.Prompt, q.Text)
 	if len(q.Terms) > 0 {
@@ -59,7 +56,7 @@ func (t turn) answerTool(ctx context.Context) client.Reply {
 		q.Links = nil
 	}
 	if q.SmallTalk() {
-		return client.Reply{}
+		return t.answerMoment(ctx)
 	}
 	kind := pick.Grep
 	if tool == client.ProseTool || tool == client.FetchTool {
@@ -95,6 +92,10 @@ func (t turn) answerFile(ctx context.Context) (reply client.Reply) {
 		if reply != (client.Reply{}) || len(asked) == maxFiles || time.Since(t.start) > toolProbe {
 			break
 		}
+		t.moment = nil // it had all the files
+	}
+	if asked == nil {
+		return t.answerMoment(ctx)
 	}
 	return reply
 }
@@ -103,22 +104,13 @@ func (t turn) answerFile(ctx context.Context) (reply client.Reply) {
 func (t turn) answerFailure(ctx context.Context) client.Reply {
 	line := errorline.Find(t.Failure)
 	if line == "" {
-		return client.Reply{}
+		return t.answerMoment(ctx)
 	}
 	q := query.Outright(line)
 	q.Links = nil
 	f := t.find(ctx, t.session(), fanout.Request{Mode: fanout.Failure, Query: q, Event: "tool"}, pick.Aside, "")
 	f.block.Occasion = render.AtFailure
 	return t.finish(f).reply
-}
-
-// deliverQuestion is for an event that searches nothing. It can still carry the
-// nudge's question to the agent.
-func (t turn) deliverQuestion() client.Reply {
-	if t.before.Question == "" {
-		return client.Reply{}
-	}
-	return t.finish(t.findings(search.Result{}, pick.Turn{Kind: pick.Request})).reply
 }
 
 // answerStart briefs a new conversation, and warms the probes for its prompts.
@@ -131,8 +123,10 @@ func (t turn) answerStart(ctx context.Context) client.Reply {
 		q := query.New(recentWork(ctx, t.project))
 		q.Links = nil
 		f = t.find(ctx, session, fanout.Request{Mode: fanout.Brief, Query: q, Event: "start", Limit: briefingLimit}, pick.Briefing, "")
+		f.block.Notes = render.HowToSave(f.block.Answers)
 	} else {
 		f = t.findings(search.Result{Answers: session.Warm(ctx)}, pick.Turn{Kind: pick.Briefing})
+		t.addLessons(ctx, session, &f)
 	}
 	f.block.Occasion = render.AtStart
 	f.forks = t.Source == "fork"
@@ -144,15 +138,18 @@ func (t turn) answerStart(ctx context.Context) client.Reply {
 	taken := 0
 	pageMap, named := render.Map(f.result.Pages, t.project, render.MapBudget(session.Config.MapBytes, taken))
 	f.block.Room = render.BlockBudget(session.Config.MapBytes, taken+len(pageMap))
-	f.pageMap = pageMap
+	f.pageMap, f.mapBytes = pageMap, session.Config.MapBytes
 	f.mapped = len(named)
 	f.result.Crumbs = slices.DeleteFunc(f.result.Crumbs, func(c pick.Candidate) bool { return named[c.Location] })
-	return t.finish(f).reply
+	reply := t.finish(f).reply
+	reply.Notice = joinLines(reply.Notice, t.learnReminder(session.Config))
+	return reply
 }
 
 // find asks the probes. Files that text names get no crumb.
 func (t turn) find(ctx context.Context, session *fanout.Session, request fanout.Request, kind pick.Kind, text string) findings {
 	request.Tool = t.ToolName
+	request.Moment = t.moment
 	request.Limit = cmp.Or(request.Limit, promptLimit)
 	request.Began = t.began()
 	request.Opening = !t.before.Context.Memory.Started
@@ -164,7 +161,7 @@ func (t turn) find(ctx context.Context, session *fanout.Session, request fanout.
 	result := search.Run(ctx, session, request)
 	f := t.findings(result, result.Turn(session, kind, text))
 	f.block.Links = request.Query.Links
-	f.notify = session.Config.Notify
+	f.lessons, f.notices, f.notify = lessonsIn(result.Answers), noticesIn(result.Answers), session.Config.Notify
 	if problems := session.Config.Problems; len(problems) > 0 && kind == pick.Prompt {
 		f.configProblem = problems[0].Error()
 	}
@@ -211,7 +208,8 @@ func (t turn) finish(f findings) composition {
 		f.unsaved = true
 		c, _ = compose(t.id.Peek(), f)
 	}
-	c.reply.Notice = strings.TrimSpace(c.reply.Notice + t.newNotices(f.result.Answers))
+	c.reply.Notice = joinLines(c.reply.Notice, t.newNotices(append(t.layerNotices(f.result.Answers), f.notices...)))
+	countShown(c.lessons)
 	debuglog.Dropped("read the muted keys", f.result.MuteErr)
 	t.record(f.result.Answers, c)
 	return c

@@ -21,6 +21,9 @@ type findings struct {
 	block  render.Block
 	result search.Result
 	turn   pick.Turn
+	// lessons are due at this moment, and notices are the layers' lines for the user.
+	lessons []crumb.Crumb
+	notices []string
 	// terms is what a follow-up may borrow. It is nil for a prompt with no subject,
 	// and for other events.
 	terms []text.Term
@@ -41,9 +44,9 @@ type findings struct {
 	forks bool
 	// inherited is the state of that other, if it is known.
 	inherited *conversation.State
-	// pageMap names so many pages.
-	pageMap string
-	mapped  int
+	// pageMap names so many pages, in at most mapBytes.
+	pageMap          string
+	mapped, mapBytes int
 
 	// unsaved is true if the new state cannot be kept. What must be said only once
 	// is then left out, or it would be said on every prompt.
@@ -54,8 +57,9 @@ type findings struct {
 
 // composition is a reply, with the crumbs in it.
 type composition struct {
-	reply client.Reply
-	shown []crumb.Crumb
+	reply   client.Reply
+	shown   []crumb.Crumb
+	lessons render.Lessons
 	// silence says why there is no crumb.
 	silence string
 }
@@ -72,12 +76,14 @@ func compose(s conversation.State, f findings) (composition, conversation.State)
 	}
 	s.Began = cmp.Or(s.Began, f.began)
 	s.Forked = s.Forked || f.forks
+	s.Briefed = s.Briefed || f.block.Occasion == render.AtStart
 	if f.file != "" {
 		// A parallel tool call may have opened it a moment ago.
 		if s.Context.HasFile(f.file) {
-			return composition{}, s
+			f.result.Crumbs = nil
+		} else {
+			s.Context = s.Context.WithFile(f.file)
 		}
-		s.Context = s.Context.WithFile(f.file)
 	}
 	block := f.block
 	// A tool call after the end of a turn is one of that turn's last steps.
@@ -87,11 +93,15 @@ func compose(s conversation.State, f findings) (composition, conversation.State)
 		s.Question = ""
 	}
 	chosen := pick.Choose(f.result.Crumbs, f.turn, s.Context.Memory)
-	block.Unmatched = chosen.Unmatched(block.Answers)
+	var c composition
+	c.lessons, s.Context = chooseLessons(f.lessons, s.Context, block, chosen.Kept())
+	block.Unmatched = slices.DeleteFunc(chosen.Unmatched(block.Answers), func(a crumb.Answer) bool {
+		return slices.ContainsFunc(c.lessons.Shown, func(l crumb.Crumb) bool { return l.Probe == a.Probe })
+	})
 	if f.terms != nil {
 		s.Terms = f.terms
 	}
-	if f.terms != nil && !chosen.AnyMatched() && (!f.unsaved || f.anonymous) {
+	if f.terms != nil && !chosen.AnyMatched() && len(c.lessons.Shown) == 0 && (!f.unsaved || f.anonymous) {
 		switch {
 		case len(block.Unmatched) > 0 && !f.chore && !s.Context.Reminded:
 			block.Notes = append([]string{block.Reminder()}, block.Notes...)
@@ -102,22 +112,77 @@ func compose(s conversation.State, f findings) (composition, conversation.State)
 		}
 	}
 
-	c := composition{shown: block.Fit(chosen.Kept())}
-	c.reply.Context = strings.TrimSpace(block.Render(c.shown) + "\n" + f.pageMap)
+	if block.Occasion == render.AtStart {
+		c.shown = block.Fit(chosen.Kept())
+		c.reply.Context, f.mapped = briefing(block, c, f)
+	} else {
+		c.shown = block.WithLessons(c.lessons).Fit(chosen.Kept())
+		c.reply.Context = block.RenderWith(c.lessons, c.shown)
+	}
 	if f.terms != nil || f.turn.Kind != pick.Prompt {
 		s.Context.Memory = s.Context.Memory.After(f.turn, chosen, c.shown)
 	}
-	if len(c.shown) == 0 && f.pageMap == "" {
+	if len(c.shown)+len(c.lessons.Shown) == 0 && f.pageMap == "" {
 		c.silence = whySilent(chosen, f)
 	}
-	if f.notify {
+	// A line at every search and file would soon go unread.
+	if f.notify && !block.MidTurn {
 		c.reply.Notice = render.Notice(c.shown, f.mapped, block.Project)
+	}
+	if f.notify {
+		c.reply.Notice = joinLines(c.lessons.Notice(), c.reply.Notice)
 	}
 	if f.configProblem != "" && !s.Warned && !f.unsaved {
 		c.reply.Notice = strings.TrimSpace(c.reply.Notice + "\nbrainspike: " + render.Line(f.configProblem, 300))
 		s.Warned = true
 	}
 	return c, s
+}
+
+// chooseLessons takes those that the agent lacks and the reply has room for, and gives its
+// context after them. A briefing has them in a block of their own.
+func chooseLessons(due []crumb.Crumb, had conversation.Context, block render.Block, crumbs []crumb.Crumb) (render.Lessons, conversation.Context) {
+	// A parallel tool call may have brought one a moment ago.
+	due = slices.DeleteFunc(slices.Clone(due), func(c crumb.Crumb) bool {
+		return slices.Contains(had.Lessons, c.ID()) || c.Score == nil && slices.Contains(had.Counted, c.ID())
+	})
+	if block.Occasion == render.AtStart {
+		block, crumbs = render.Block{}, nil
+	}
+	l := block.FitLessons(due, crumbs)
+	had.Lessons, had.Counted = withIDs(had.Lessons, l.Shown), withIDs(had.Counted, l.Counted)
+	had.OwesLessons = had.OwesLessons && len(l.Shown) == 0
+	return l, had
+}
+
+func withIDs(ids []string, crumbs []crumb.Crumb) []string {
+	ids = slices.Clip(ids)
+	for _, c := range crumbs {
+		ids = append(ids, c.ID())
+	}
+	return ids
+}
+
+// briefing is the lessons, the other crumbs and the map, which gives way to those two. It
+// also counts the pages that the map names.
+func briefing(block render.Block, c composition, f findings) (text string, mapped int) {
+	// A user who asks for a larger map than the default gets a larger briefing.
+	const besideMap = 2000
+	limit := besideMap + max(besideMap, f.mapBytes) - 1
+	text = joinLines(render.Block{}.RenderWith(c.lessons, nil), block.Render(c.shown))
+	pageMap, mapped := f.pageMap, f.mapped
+	for budget := min(f.mapBytes, len(pageMap)); pageMap != "" && len(joinLines(text, pageMap)) > limit; {
+		budget = max(0, budget-(len(joinLines(text, pageMap))-limit))
+		var named map[string]bool
+		pageMap, named = render.Map(f.result.Pages, block.Project, budget)
+		mapped = len(named)
+	}
+	return joinLines(text, pageMap), mapped
+}
+
+// joinLines leaves out the empty ones.
+func joinLines(lines ...string) string {
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 const noSubject = "the prompt names no subject, so no layer was asked"

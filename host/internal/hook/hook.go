@@ -78,6 +78,8 @@ type turn struct {
 	id      conversation.ID
 	// before is the conversation's state when the event came, read without the lock.
 	before conversation.State
+	// moment is what the probes that keep lessons are asked about, if anything.
+	moment *fanout.Moment
 }
 
 func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
@@ -90,25 +92,38 @@ func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
 		return client.Reply{}
 	}
 	t.before = t.id.Peek()
+	t.moment = t.momentOf()
 	switch e.Kind {
 	case client.Prompt:
 		return t.answerPrompt(ctx)
 	case client.Tool:
 		return t.answerTool(ctx)
 	case client.ToolResult:
-		return t.deliverQuestion()
+		return t.answerMoment(ctx)
 	case client.File:
 		return t.answerFile(ctx)
 	case client.Failure:
 		return t.answerFailure(ctx)
 	case client.Start:
+		if e.StartsSubagent() {
+			return t.answerSubagentStart(ctx)
+		}
 		return t.answerStart(ctx)
 	case client.Stop:
 		return t.answerStop(ctx)
 	case client.Compact:
-		debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.LoseContext(clock.Now()) }))
+		t.compact()
 	}
 	return client.Reply{}
+}
+
+// compact notes that the agent has lost what it was shown.
+func (t turn) compact() {
+	debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) {
+		s.LoseContext(clock.Now())
+		s.Context.OwesLessons = true
+		s.Briefed = true
+	}))
 }
 
 func isMidTurn(e client.Event) bool {

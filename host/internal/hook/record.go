@@ -24,7 +24,7 @@ const maxToolLog = 256 << 10
 
 // record adds the event to the journal. No record is worth failing a prompt for.
 func (t turn) record(answers []fanout.Answer, said composition) {
-	entry := journal.Entry{Time: t.start, Project: t.project.Main, Agent: t.Client.Name, Event: t.Name, Block: said.reply.Context}
+	entry := journal.Entry{Time: t.start, Project: t.project.Main, Agent: t.Client.Name, Session: render.Line(t.SessionID, 200), Event: t.Name, Block: said.reply.Context}
 	if t.Kind == client.Prompt {
 		entry.Silence = said.silence
 	}
@@ -37,11 +37,11 @@ func (t turn) record(answers []fanout.Answer, said composition) {
 			entry.Probes = append(entry.Probes, run)
 		}
 	}
-	for _, c := range said.shown {
+	for i, c := range slices.Concat(said.lessons.Shown, said.shown) {
 		if len(c.Key)+len(c.Location) <= 8<<10 {
 			entry.Crumbs = append(entry.Crumbs, journal.Crumb{
 				Probe: c.Probe, Key: c.Key, Location: c.Location, Shown: render.Location(c, t.project),
-				Name: render.Name(c, t.project), ByKey: c.ByKey,
+				Name: render.Name(c, t.project), ByKey: c.ByKey, Lesson: i < len(said.lessons.Shown),
 				Tokens: render.Tokens(render.Crumb(c, t.project)),
 			})
 		}

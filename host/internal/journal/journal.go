@@ -22,7 +22,9 @@ type Entry struct {
 	Project string `json:"project"`
 	// Agent is the client's name. The first release left it out.
 	Agent string `json:"agent,omitempty"`
-	Event string `json:"event"`
+	// Session is the id that the agent gives the conversation.
+	Session string `json:"session,omitempty"`
+	Event   string `json:"event"`
 	// Silence says why a prompt got no crumb.
 	Silence string `json:"silence,omitempty"`
 	// Transcript was Offset bytes long, so later calls may follow the crumbs.
@@ -52,6 +54,8 @@ type Crumb struct {
 	// ByKey is true if the agent opens it with `brainspike show`.
 	ByKey  bool `json:"by_key,omitempty"`
 	Tokens int  `json:"tokens"`
+	// Lesson is true if the agent was given all of it, so that there is nothing to open.
+	Lesson bool `json:"lesson,omitempty"`
 	// Opened is set by Trace. It is nil if the transcript could not be read.
 	Opened *bool `json:"-"`
 }

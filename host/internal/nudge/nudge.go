@@ -8,7 +8,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/brainspike/brainspike/host/internal/calls"
 	"github.com/brainspike/brainspike/host/internal/conversation"
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/host/internal/fanout"
@@ -31,7 +33,7 @@ const (
 func Answer(ctx context.Context, e client.Event, open func() *fanout.Session) client.Reply {
 	id := conversation.ID{Session: e.SessionID, Agent: e.AgentID}
 	parent := conversation.ID{Session: e.SessionID}
-	if e.StopHookActive || e.SessionID == "" || e.Client.Transcripts.Calls == nil || id.Peek().NudgeDone {
+	if e.StopHookActive || e.SessionID == "" || id.Peek().NudgeDone {
 		return client.Reply{}
 	}
 	session := open()
@@ -40,29 +42,37 @@ func Answer(ctx context.Context, e client.Event, open func() *fanout.Session) cl
 	}
 	// The layers come first: with nowhere to save, the transcript need not be read.
 	answers := slices.DeleteFunc(fanout.Plain(session.Detect(ctx)), func(a crumb.Answer) bool { return a.State == crumb.Disabled })
+	// A layer that the briefing has explained is named first, since not all may fit.
+	slices.SortStableFunc(answers, func(a, b crumb.Answer) int { return len(b.Store.Briefing) - len(a.Store.Briefing) })
 	places := render.Stores(answers)
 	if places == "" {
 		return client.Reply{}
 	}
-	calls, err := e.Client.Transcripts.Calls(e.Transcript())
-	debuglog.Dropped("read the transcript", err) // without it there is no work to see
-	calls = slices.DeleteFunc(calls, func(c client.Call) bool { return c.Failed })
+	each, err := calls.Of(ctx, calls.Source{
+		Agent: e.Client.Name, Session: e.SessionID, Transcript: e.Transcript(), Folder: session.Project.Cwd, IsSubagent: e.AgentID != "",
+	})
+	if err != nil { // without the transcript there is no work to see
+		debuglog.Dropped("read the transcript", err)
+		return client.Reply{}
+	}
+	made := slices.DeleteFunc(each[0], func(c calls.Call) bool { return c.Failed })
 	// When a subagent has saved a memory, its parent need not be asked either.
-	if saved(calls, answers, session.Project.Cwd) {
+	if saved(made, answers, session.Project.Cwd) {
 		for _, done := range []conversation.ID{id, parent} {
 			debuglog.Dropped("save the conversation", done.Update(func(s *conversation.State) { s.NudgeDone = true }))
 		}
 		return client.Reply{}
 	}
-	if !isRealWork(calls) || !claim(id) {
+	if !isRealWork(made) || !claim(id) {
 		return client.Reply{}
 	}
+	atOnce := session.Config.Nudge == config.NudgeNow && e.Client.ContinuesAtStop
 	who := "This conversation"
-	if e.AgentID != "" && session.Config.Nudge != config.NudgeNow {
+	if e.AgentID != "" && !atOnce {
 		who = "A subagent"
 	}
-	question := fmt.Sprintf("%s made %d tool calls and saved no memory. Is anything from that work worth keeping? It would go to %s.", who, len(calls), places)
-	if session.Config.Nudge == config.NudgeNow {
+	question := fmt.Sprintf("%s made %d tool calls and saved no memory. Is anything from that work worth keeping? It would go to %s.", who, len(made), places)
+	if atOnce {
 		question += "\nThe next reply replaces your last one, so whether or not you save anything, repeat your last answer in full."
 		return client.Reply{Context: render.Block{Notes: []string{question}}.Render(nil)}
 	}
@@ -86,14 +96,14 @@ func claim(id conversation.ID) (first bool) {
 	return first && err == nil
 }
 
-func isRealWork(calls []client.Call) bool {
+func isRealWork(made []calls.Call) bool {
 	edits := 0
-	for _, c := range calls {
-		if c.Written != "" || slices.ContainsFunc(shell.Written(c.Text("command")), isLasting) {
+	for _, c := range made {
+		if c.Written != "" || slices.ContainsFunc(shell.Written(c.Command), isLasting) {
 			edits++
 		}
 	}
-	return len(calls) >= realCalls && edits > 0 || edits >= realEdits
+	return len(made) >= realCalls && edits > 0 || edits >= realEdits
 }
 
 // isLasting is false of the places where a command only throws its output.
@@ -101,22 +111,25 @@ func isLasting(file string) bool {
 	return file != "" && !paths.Within("/dev", file) && !paths.Within("/tmp", file)
 }
 
-func saved(calls []client.Call, answers []crumb.Answer, cwd string) bool {
+func saved(made []calls.Call, answers []crumb.Answer, cwd string) bool {
 	return slices.ContainsFunc(answers, func(a crumb.Answer) bool {
-		return slices.ContainsFunc(calls, func(c client.Call) bool { return savesTo(c, a.Store, cwd) })
+		return slices.ContainsFunc(made, func(c calls.Call) bool { return savesTo(c, a.Store, cwd) })
 	})
 }
 
-func savesTo(c client.Call, store crumb.Store, cwd string) bool {
+func savesTo(c calls.Call, store crumb.Store, cwd string) bool {
 	for _, pattern := range store.Tools {
 		if matches, _ := path.Match(pattern, c.Name); matches {
 			return true
 		}
 	}
+	if slices.ContainsFunc(store.Commands, func(words string) bool { return runs(c.Command, strings.Fields(words)) }) {
+		return true
+	}
 	if len(store.Paths) == 0 {
 		return false
 	}
-	for _, file := range append(shell.Written(c.Text("command")), c.Written) {
+	for _, file := range append(shell.Written(c.Command), c.Written) {
 		if file == "" {
 			continue
 		}
@@ -130,4 +143,17 @@ func savesTo(c client.Call, store crumb.Store, cwd string) bool {
 		}
 	}
 	return false
+}
+
+// runs reports whether a shell line has a command that starts with these words, and does
+// more than ask for help.
+func runs(line string, words []string) bool {
+	if len(words) == 0 || !strings.Contains(line, words[0]) {
+		return false
+	}
+	commands, _ := shell.Commands(line) // a line that does not parse saves nothing
+	return slices.ContainsFunc(commands, func(c shell.Command) bool {
+		return c.Program() == words[0] && len(c.Args) >= len(words) && slices.Equal(c.Args[1:len(words)], words[1:]) &&
+			!slices.Contains(c.Args, "--help") && !slices.Contains(c.Args, "-h")
+	})
 }

@@ -1,8 +1,8 @@
 import type { Hooks, PluginInput } from "@opencode-ai/plugin";
 
 export async function brainspike({ client, directory }: PluginInput): Promise<Hooks> {
-  /** The sessions that get a briefing with their first message. */
-  const unbriefed = new Set<string>();
+  /** The sessions that get a briefing with their first message, and why they started. */
+  const unbriefed = new Map<string, string>();
 
   async function send(name: string, session: string, fields: Record<string, unknown>): Promise<string> {
     const reply = await sendEvent({ hook_event_name: name, session_id: session, cwd: directory, ...fields });
@@ -22,8 +22,8 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
 
   return {
     event: async ({ event }) => {
-      if (event.type === "session.created" && !event.properties.info.parentID) {
-        unbriefed.add(event.properties.info.id);
+      if (event.type === "session.created") {
+        unbriefed.set(event.properties.info.id, event.properties.info.parentID ? "subagent" : "startup");
       } else if (event.type === "message.updated" && event.properties.info.role === "assistant") {
         // A fork is created empty, and then gets its parent's messages with the briefing.
         unbriefed.delete(event.properties.info.sessionID);
@@ -39,8 +39,9 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
       }
       // The text of an attached file, and what plugins add, is marked as synthetic.
       const prompt = joinTexts(...parts.map((part) => (part.type === "text" && !part.synthetic ? part.text : "")));
-      const isNew = unbriefed.delete(sessionID);
-      const briefing = isNew ? await send("session.created", sessionID, { source: "startup" }) : "";
+      const source = unbriefed.get(sessionID);
+      unbriefed.delete(sessionID);
+      const briefing = source ? await send("session.created", sessionID, { source }) : "";
       const text = joinTexts(briefing, await send("chat.message", sessionID, { prompt, prompt_id: message.id }));
       if (text !== "") {
         // Parts are stored in the order of their ids.

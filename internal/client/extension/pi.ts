@@ -29,7 +29,7 @@ export default function brainspike(pi: ExtensionAPI): void {
   });
 
   pi.on("agent_end", async (_event, ctx) => {
-    await send(ctx, "agent_end", { transcript_path: ctx.sessionManager.getSessionFile() });
+    notify(ctx, await send(ctx, "agent_end", { transcript_path: ctx.sessionManager.getSessionFile() }));
   });
 
   pi.on("before_agent_start", async (event, ctx) => {

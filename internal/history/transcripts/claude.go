@@ -114,7 +114,7 @@ func readClaude(r *reading) error {
 	reader := claudeReader{reading: r}
 	var turns tree
 	err := r.eachLine(func(line []byte) {
-		if has(headOf(line), `"isSidechain":true`) {
+		if !r.Conversation.BySubagent && has(headOf(line), `"isSidechain":true`) {
 			r.understood = true
 			return
 		}
@@ -175,7 +175,7 @@ func (r *claudeReader) parse(line []byte) {
 	}
 	r.buffer = appendWithout(r.buffer[:0], line, bulk)
 	var record claudeRecord
-	if !decode(r.buffer, &record) || record.IsSidechain {
+	if !decode(r.buffer, &record) || record.IsSidechain && !r.Conversation.BySubagent {
 		return
 	}
 	content := record.Message.Content

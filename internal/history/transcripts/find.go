@@ -40,6 +40,8 @@ type Listing struct {
 // Finder lists one project's conversations. Some agents keep those of all projects
 // together, so it remembers which are not this one's. The zero value is ready.
 type Finder struct {
+	// only, if set, is the one agent to look at.
+	only *Agent
 	memory
 	// databases is by path.
 	databases map[string]stamped[[]Conversation]
@@ -64,7 +66,9 @@ func (f *Finder) List(p Project) Listing {
 	}
 	s.slugs = slices.Compact(s.slugs)
 	for _, a := range agents {
-		a.list(s, a)
+		if f.only == nil || f.only == a {
+			a.list(s, a)
+		}
 	}
 	slices.SortFunc(s.Conversations, func(a, b Conversation) int {
 		return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Source(), b.Source()))

@@ -19,6 +19,7 @@ type reading struct {
 	links map[string]bool
 	// hasRecords is true if there was anything to read, and understood if some of it had a known form.
 	hasRecords, understood bool
+	keepsInputs            bool
 }
 
 // record starts the entries of a record whose form is known.

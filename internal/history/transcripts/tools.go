@@ -31,6 +31,9 @@ type toolInput struct {
 	Questions []question
 	// Copilot CLI asks one question, in one of these.
 	Question, Message string
+
+	// whole is all of a short input.
+	whole string
 }
 
 func (in *toolInput) file() string {
@@ -40,6 +43,10 @@ func (in *toolInput) file() string {
 // UnmarshalJSON also takes a string, which is the input as JSON or else a patch.
 func (in *toolInput) UnmarshalJSON(data []byte) error {
 	type fields toolInput
+	const short = 2 << 10
+	if len(data) <= short {
+		in.whole = string(data)
+	}
 	var text string
 	if data[0] != '"' {
 		decode(data, (*fields)(in))
@@ -115,6 +122,9 @@ func (r *reading) call(id, name string, in toolInput) {
 	}
 	if len(r.Entries) == first {
 		r.add(Tool, name, id)
+		if r.keepsInputs {
+			r.Entries[first].Input = in.whole
+		}
 		r.calls[id] = pending
 	}
 }

@@ -141,6 +141,8 @@ type Entry struct {
 	ID string
 	// Call joins a Failure, a Refusal or an Answer to its Command, Edit or Tool.
 	Call string
+	// Input is the JSON that a Tool was given, if that was asked for and is short.
+	Input string
 	// Branch is the git branch of that moment, if the agent recorded it.
 	Branch string
 	// TakenBack is true if the user later rewound the conversation to before it.
@@ -160,8 +162,10 @@ type Transcript struct {
 // Read reads the whole conversation, since a later record can take an earlier one back.
 // A record that is not understood, or is still being written, is passed over. It is an
 // error if all are, since an empty result would mean that the user deleted the text.
-func (c Conversation) Read() (Transcript, error) {
-	r := reading{Transcript: Transcript{Title: c.Title}, Conversation: c, calls: map[string]call{}, links: map[string]bool{}}
+func (c Conversation) Read() (Transcript, error) { return c.read(false) }
+
+func (c Conversation) read(keepsInputs bool) (Transcript, error) {
+	r := reading{Transcript: Transcript{Title: c.Title}, Conversation: c, calls: map[string]call{}, links: map[string]bool{}, keepsInputs: keepsInputs}
 	err := c.Agent.read(&r)
 	if err == nil && r.hasRecords && !r.understood {
 		err = errors.New("none of its records has a form that this version of brainspike knows")

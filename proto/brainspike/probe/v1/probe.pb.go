@@ -55,6 +55,10 @@ const (
 	// The agent has ended its turn. A probe that keeps records of its own catches up.
 	// The host shows nothing of the answer.
 	Mode_MODE_TURN_END Mode = 6
+	// Which of the user's rules and facts QueryRequest.moment calls for. It is asked at
+	// each start, prompt, file, command and end of a turn. A crumb's title is the whole
+	// sentence, of at most 200 characters, and the host shows each once in a conversation.
+	Mode_MODE_LESSONS Mode = 7
 )
 
 // Enum value maps for Mode.
@@ -67,6 +71,7 @@ var (
 		4: "MODE_FILE",
 		5: "MODE_FAILURE",
 		6: "MODE_TURN_END",
+		7: "MODE_LESSONS",
 	}
 	Mode_value = map[string]int32{
 		"MODE_UNSPECIFIED": 0,
@@ -76,6 +81,7 @@ var (
 		"MODE_FILE":        4,
 		"MODE_FAILURE":     5,
 		"MODE_TURN_END":    6,
+		"MODE_LESSONS":     7,
 	}
 )
 
@@ -551,7 +557,12 @@ type Store struct {
 	// Absolute folders: writing a file below one saves here.
 	Paths []string `protobuf:"bytes,2,rep,name=paths,proto3" json:"paths,omitempty"`
 	// A few words on where or how to save.
-	How           string `protobuf:"bytes,3,opt,name=how,proto3" json:"how,omitempty"`
+	How string `protobuf:"bytes,3,opt,name=how,proto3" json:"how,omitempty"`
+	// The first words of commands that save here, such as "brainspike remember".
+	Commands []string `protobuf:"bytes,4,rep,name=commands,proto3" json:"commands,omitempty"`
+	// One sentence for each briefing, on when and how to save. It is shown even while
+	// the layer is absent.
+	Briefing      string `protobuf:"bytes,5,opt,name=briefing,proto3" json:"briefing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -603,6 +614,20 @@ func (x *Store) GetPaths() []string {
 func (x *Store) GetHow() string {
 	if x != nil {
 		return x.How
+	}
+	return ""
+}
+
+func (x *Store) GetCommands() []string {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
+func (x *Store) GetBriefing() string {
+	if x != nil {
+		return x.Briefing
 	}
 	return ""
 }
@@ -1077,8 +1102,10 @@ type QueryRequest struct {
 	CompactedUnixMs int64 `protobuf:"varint,17,opt,name=compacted_unix_ms,json=compactedUnixMs,proto3" json:"compacted_unix_ms,omitempty"`
 	// The filters of `brainspike search`. The host drops each crumb whose time_unix or
 	// agent does not meet them, so a probe does best to apply them before its limit.
-	Within        *Period `protobuf:"bytes,18,opt,name=within,proto3" json:"within,omitempty"`
-	Agent         string  `protobuf:"bytes,19,opt,name=agent,proto3" json:"agent,omitempty"`
+	Within *Period `protobuf:"bytes,18,opt,name=within,proto3" json:"within,omitempty"`
+	Agent  string  `protobuf:"bytes,19,opt,name=agent,proto3" json:"agent,omitempty"`
+	// For MODE_LESSONS.
+	Moment        *Moment `protobuf:"bytes,20,opt,name=moment,proto3" json:"moment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1246,6 +1273,104 @@ func (x *QueryRequest) GetAgent() string {
 	return ""
 }
 
+func (x *QueryRequest) GetMoment() *Moment {
+	if x != nil {
+		return x.Moment
+	}
+	return nil
+}
+
+// Moment is what the agent is doing. A prompt is in the request's text and terms.
+type Moment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Also give the lessons that hold at all times, with no score.
+	Standing bool `protobuf:"varint,1,opt,name=standing,proto3" json:"standing,omitempty"`
+	// The absolute paths that a tool call reads. They may lie outside the project.
+	Read []string `protobuf:"bytes,2,rep,name=read,proto3" json:"read,omitempty"`
+	// Those that it writes, which may not exist yet.
+	Written []string `protobuf:"bytes,3,rep,name=written,proto3" json:"written,omitempty"`
+	// The shell line of a tool call, with secrets masked.
+	Command string `protobuf:"bytes,4,opt,name=command,proto3" json:"command,omitempty"`
+	// The keys of the lessons that the agent has already.
+	Shown []string `protobuf:"bytes,5,rep,name=shown,proto3" json:"shown,omitempty"`
+	// The keys of the standing lessons that had no room, and now need another reason.
+	Counted       []string `protobuf:"bytes,6,rep,name=counted,proto3" json:"counted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Moment) Reset() {
+	*x = Moment{}
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Moment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Moment) ProtoMessage() {}
+
+func (x *Moment) ProtoReflect() protoreflect.Message {
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Moment.ProtoReflect.Descriptor instead.
+func (*Moment) Descriptor() ([]byte, []int) {
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Moment) GetStanding() bool {
+	if x != nil {
+		return x.Standing
+	}
+	return false
+}
+
+func (x *Moment) GetRead() []string {
+	if x != nil {
+		return x.Read
+	}
+	return nil
+}
+
+func (x *Moment) GetWritten() []string {
+	if x != nil {
+		return x.Written
+	}
+	return nil
+}
+
+func (x *Moment) GetCommand() string {
+	if x != nil {
+		return x.Command
+	}
+	return ""
+}
+
+func (x *Moment) GetShown() []string {
+	if x != nil {
+		return x.Shown
+	}
+	return nil
+}
+
+func (x *Moment) GetCounted() []string {
+	if x != nil {
+		return x.Counted
+	}
+	return nil
+}
+
 // Intent is what a query wants of earlier work. The host works it out once, for all
 // probes. Each part is evidence, and none should rule a match out.
 type Intent struct {
@@ -1274,7 +1399,7 @@ type Intent struct {
 
 func (x *Intent) Reset() {
 	*x = Intent{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1411,7 @@ func (x *Intent) String() string {
 func (*Intent) ProtoMessage() {}
 
 func (x *Intent) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[12]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1424,7 @@ func (x *Intent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intent.ProtoReflect.Descriptor instead.
 func (*Intent) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{12}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Intent) GetNowUnixMs() int64 {
@@ -1379,7 +1504,7 @@ type Period struct {
 
 func (x *Period) Reset() {
 	*x = Period{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1391,7 +1516,7 @@ func (x *Period) String() string {
 func (*Period) ProtoMessage() {}
 
 func (x *Period) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[13]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1404,7 +1529,7 @@ func (x *Period) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Period.ProtoReflect.Descriptor instead.
 func (*Period) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{13}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Period) GetSinceUnixMs() int64 {
@@ -1446,14 +1571,17 @@ type QueryResponse struct {
 	Pages []*Page `protobuf:"bytes,5,rep,name=pages,proto3" json:"pages,omitempty"`
 	// Keys of items whose text the user has removed since the last answer. The host
 	// drops them from its own logs, with every key that adds a dot and more to one.
-	Forgotten     []string `protobuf:"bytes,6,rep,name=forgotten,proto3" json:"forgotten,omitempty"`
+	Forgotten []string `protobuf:"bytes,6,rep,name=forgotten,proto3" json:"forgotten,omitempty"`
+	// For MODE_LESSONS, outside tool events: lines that the user must see once, such as
+	// one for each new lesson. They never reach the agent.
+	Notices       []string `protobuf:"bytes,7,rep,name=notices,proto3" json:"notices,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *QueryResponse) Reset() {
 	*x = QueryResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1465,7 +1593,7 @@ func (x *QueryResponse) String() string {
 func (*QueryResponse) ProtoMessage() {}
 
 func (x *QueryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[14]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1478,7 +1606,7 @@ func (x *QueryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QueryResponse.ProtoReflect.Descriptor instead.
 func (*QueryResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{14}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *QueryResponse) GetCrumbs() []*Crumb {
@@ -1523,6 +1651,13 @@ func (x *QueryResponse) GetForgotten() []string {
 	return nil
 }
 
+func (x *QueryResponse) GetNotices() []string {
+	if x != nil {
+		return x.Notices
+	}
+	return nil
+}
+
 // Page is a file that the briefing's map may name.
 type Page struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1541,7 +1676,7 @@ type Page struct {
 
 func (x *Page) Reset() {
 	*x = Page{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1553,7 +1688,7 @@ func (x *Page) String() string {
 func (*Page) ProtoMessage() {}
 
 func (x *Page) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[15]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1566,7 +1701,7 @@ func (x *Page) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Page.ProtoReflect.Descriptor instead.
 func (*Page) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{15}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Page) GetKey() string {
@@ -1645,7 +1780,7 @@ type Crumb struct {
 
 func (x *Crumb) Reset() {
 	*x = Crumb{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1657,7 +1792,7 @@ func (x *Crumb) String() string {
 func (*Crumb) ProtoMessage() {}
 
 func (x *Crumb) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[16]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1670,7 +1805,7 @@ func (x *Crumb) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Crumb.ProtoReflect.Descriptor instead.
 func (*Crumb) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{16}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Crumb) GetKey() string {
@@ -1795,7 +1930,7 @@ type BreadcrumbRequest struct {
 
 func (x *BreadcrumbRequest) Reset() {
 	*x = BreadcrumbRequest{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1807,7 +1942,7 @@ func (x *BreadcrumbRequest) String() string {
 func (*BreadcrumbRequest) ProtoMessage() {}
 
 func (x *BreadcrumbRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[17]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1820,7 +1955,7 @@ func (x *BreadcrumbRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BreadcrumbRequest.ProtoReflect.Descriptor instead.
 func (*BreadcrumbRequest) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{17}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *BreadcrumbRequest) GetScope() *Scope {
@@ -1841,7 +1976,7 @@ type BreadcrumbResponse struct {
 
 func (x *BreadcrumbResponse) Reset() {
 	*x = BreadcrumbResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1853,7 +1988,7 @@ func (x *BreadcrumbResponse) String() string {
 func (*BreadcrumbResponse) ProtoMessage() {}
 
 func (x *BreadcrumbResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[18]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1866,7 +2001,7 @@ func (x *BreadcrumbResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BreadcrumbResponse.ProtoReflect.Descriptor instead.
 func (*BreadcrumbResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{18}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *BreadcrumbResponse) GetCommand() string {
@@ -1889,7 +2024,7 @@ type ShowRequest struct {
 
 func (x *ShowRequest) Reset() {
 	*x = ShowRequest{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1901,7 +2036,7 @@ func (x *ShowRequest) String() string {
 func (*ShowRequest) ProtoMessage() {}
 
 func (x *ShowRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[19]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1914,7 +2049,7 @@ func (x *ShowRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShowRequest.ProtoReflect.Descriptor instead.
 func (*ShowRequest) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{19}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ShowRequest) GetScope() *Scope {
@@ -1943,7 +2078,7 @@ type ShowResponse struct {
 
 func (x *ShowResponse) Reset() {
 	*x = ShowResponse{}
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1955,7 +2090,7 @@ func (x *ShowResponse) String() string {
 func (*ShowResponse) ProtoMessage() {}
 
 func (x *ShowResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[20]
+	mi := &file_brainspike_probe_v1_probe_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1968,7 +2103,7 @@ func (x *ShowResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShowResponse.ProtoReflect.Descriptor instead.
 func (*ShowResponse) Descriptor() ([]byte, []int) {
-	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{20}
+	return file_brainspike_probe_v1_probe_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ShowResponse) GetText() string {
@@ -2018,11 +2153,13 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"ttlSeconds\x120\n" +
 	"\x05store\x18\x05 \x01(\v2\x1a.brainspike.probe.v1.StoreR\x05store\x12\x1a\n" +
 	"\bpersonal\x18\x06 \x01(\bR\bpersonal\x12\x16\n" +
-	"\x06notice\x18\a \x01(\tR\x06notice\"E\n" +
+	"\x06notice\x18\a \x01(\tR\x06notice\"}\n" +
 	"\x05Store\x12\x14\n" +
 	"\x05tools\x18\x01 \x03(\tR\x05tools\x12\x14\n" +
 	"\x05paths\x18\x02 \x03(\tR\x05paths\x12\x10\n" +
-	"\x03how\x18\x03 \x01(\tR\x03how\"A\n" +
+	"\x03how\x18\x03 \x01(\tR\x03how\x12\x1a\n" +
+	"\bcommands\x18\x04 \x03(\tR\bcommands\x12\x1a\n" +
+	"\bbriefing\x18\x05 \x01(\tR\bbriefing\"A\n" +
 	"\rDetectRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\"\x8a\x01\n" +
 	"\x0eDetectResponse\x120\n" +
@@ -2050,7 +2187,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\bposition\x18\x04 \x01(\x05R\bposition\"8\n" +
 	"\x04Link\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1c\n" +
-	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\x8c\x05\n" +
+	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\xc1\x05\n" +
 	"\fQueryRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12-\n" +
 	"\x04mode\x18\x02 \x01(\x0e2\x19.brainspike.probe.v1.ModeR\x04mode\x12\x14\n" +
@@ -2072,7 +2209,15 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x06intent\x18\x10 \x01(\v2\x1b.brainspike.probe.v1.IntentR\x06intent\x12*\n" +
 	"\x11compacted_unix_ms\x18\x11 \x01(\x03R\x0fcompactedUnixMs\x123\n" +
 	"\x06within\x18\x12 \x01(\v2\x1b.brainspike.probe.v1.PeriodR\x06within\x12\x14\n" +
-	"\x05agent\x18\x13 \x01(\tR\x05agent\"\x98\x02\n" +
+	"\x05agent\x18\x13 \x01(\tR\x05agent\x123\n" +
+	"\x06moment\x18\x14 \x01(\v2\x1b.brainspike.probe.v1.MomentR\x06moment\"\x9c\x01\n" +
+	"\x06Moment\x12\x1a\n" +
+	"\bstanding\x18\x01 \x01(\bR\bstanding\x12\x12\n" +
+	"\x04read\x18\x02 \x03(\tR\x04read\x12\x18\n" +
+	"\awritten\x18\x03 \x03(\tR\awritten\x12\x18\n" +
+	"\acommand\x18\x04 \x01(\tR\acommand\x12\x14\n" +
+	"\x05shown\x18\x05 \x03(\tR\x05shown\x12\x18\n" +
+	"\acounted\x18\x06 \x03(\tR\acounted\"\x98\x02\n" +
 	"\x06Intent\x12\x1e\n" +
 	"\vnow_unix_ms\x18\x01 \x01(\x03R\tnowUnixMs\x12\x1a\n" +
 	"\bquestion\x18\x02 \x01(\bR\bquestion\x12\x12\n" +
@@ -2086,14 +2231,15 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x06Period\x12\"\n" +
 	"\rsince_unix_ms\x18\x01 \x01(\x03R\vsinceUnixMs\x12\"\n" +
 	"\runtil_unix_ms\x18\x02 \x01(\x03R\vuntilUnixMs\x12\x19\n" +
-	"\bany_year\x18\x03 \x01(\bR\aanyYear\"\xea\x01\n" +
+	"\bany_year\x18\x03 \x01(\bR\aanyYear\"\x84\x02\n" +
 	"\rQueryResponse\x122\n" +
 	"\x06crumbs\x18\x01 \x03(\v2\x1a.brainspike.probe.v1.CrumbR\x06crumbs\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x18\n" +
 	"\apartial\x18\x03 \x01(\bR\apartial\x12\x1b\n" +
 	"\x06margin\x18\x04 \x01(\x01H\x00R\x06margin\x88\x01\x01\x12/\n" +
 	"\x05pages\x18\x05 \x03(\v2\x19.brainspike.probe.v1.PageR\x05pages\x12\x1c\n" +
-	"\tforgotten\x18\x06 \x03(\tR\tforgottenB\t\n" +
+	"\tforgotten\x18\x06 \x03(\tR\tforgotten\x12\x18\n" +
+	"\anotices\x18\a \x03(\tR\anoticesB\t\n" +
 	"\a_margin\"o\n" +
 	"\x04Page\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1a\n" +
@@ -2127,7 +2273,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\"\"\n" +
 	"\fShowResponse\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text*\x83\x01\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text*\x95\x01\n" +
 	"\x04Mode\x12\x14\n" +
 	"\x10MODE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vMODE_SEARCH\x10\x01\x12\x10\n" +
@@ -2136,7 +2282,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"MODE_BRIEF\x10\x03\x12\r\n" +
 	"\tMODE_FILE\x10\x04\x12\x10\n" +
 	"\fMODE_FAILURE\x10\x05\x12\x11\n" +
-	"\rMODE_TURN_END\x10\x06*N\n" +
+	"\rMODE_TURN_END\x10\x06\x12\x10\n" +
+	"\fMODE_LESSONS\x10\a*N\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10SEVERITY_WARNING\x10\x01\x12\x12\n" +
@@ -2162,7 +2309,7 @@ func file_brainspike_probe_v1_probe_proto_rawDescGZIP() []byte {
 }
 
 var file_brainspike_probe_v1_probe_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_brainspike_probe_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_brainspike_probe_v1_probe_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_brainspike_probe_v1_probe_proto_goTypes = []any{
 	(Mode)(0),                  // 0: brainspike.probe.v1.Mode
 	(Severity)(0),              // 1: brainspike.probe.v1.Severity
@@ -2178,15 +2325,16 @@ var file_brainspike_probe_v1_probe_proto_goTypes = []any{
 	(*Term)(nil),               // 11: brainspike.probe.v1.Term
 	(*Link)(nil),               // 12: brainspike.probe.v1.Link
 	(*QueryRequest)(nil),       // 13: brainspike.probe.v1.QueryRequest
-	(*Intent)(nil),             // 14: brainspike.probe.v1.Intent
-	(*Period)(nil),             // 15: brainspike.probe.v1.Period
-	(*QueryResponse)(nil),      // 16: brainspike.probe.v1.QueryResponse
-	(*Page)(nil),               // 17: brainspike.probe.v1.Page
-	(*Crumb)(nil),              // 18: brainspike.probe.v1.Crumb
-	(*BreadcrumbRequest)(nil),  // 19: brainspike.probe.v1.BreadcrumbRequest
-	(*BreadcrumbResponse)(nil), // 20: brainspike.probe.v1.BreadcrumbResponse
-	(*ShowRequest)(nil),        // 21: brainspike.probe.v1.ShowRequest
-	(*ShowResponse)(nil),       // 22: brainspike.probe.v1.ShowResponse
+	(*Moment)(nil),             // 14: brainspike.probe.v1.Moment
+	(*Intent)(nil),             // 15: brainspike.probe.v1.Intent
+	(*Period)(nil),             // 16: brainspike.probe.v1.Period
+	(*QueryResponse)(nil),      // 17: brainspike.probe.v1.QueryResponse
+	(*Page)(nil),               // 18: brainspike.probe.v1.Page
+	(*Crumb)(nil),              // 19: brainspike.probe.v1.Crumb
+	(*BreadcrumbRequest)(nil),  // 20: brainspike.probe.v1.BreadcrumbRequest
+	(*BreadcrumbResponse)(nil), // 21: brainspike.probe.v1.BreadcrumbResponse
+	(*ShowRequest)(nil),        // 22: brainspike.probe.v1.ShowRequest
+	(*ShowResponse)(nil),       // 23: brainspike.probe.v1.ShowResponse
 }
 var file_brainspike_probe_v1_probe_proto_depIdxs = []int32{
 	0,  // 0: brainspike.probe.v1.About.modes:type_name -> brainspike.probe.v1.Mode
@@ -2201,29 +2349,30 @@ var file_brainspike_probe_v1_probe_proto_depIdxs = []int32{
 	0,  // 9: brainspike.probe.v1.QueryRequest.mode:type_name -> brainspike.probe.v1.Mode
 	11, // 10: brainspike.probe.v1.QueryRequest.terms:type_name -> brainspike.probe.v1.Term
 	12, // 11: brainspike.probe.v1.QueryRequest.links:type_name -> brainspike.probe.v1.Link
-	14, // 12: brainspike.probe.v1.QueryRequest.intent:type_name -> brainspike.probe.v1.Intent
-	15, // 13: brainspike.probe.v1.QueryRequest.within:type_name -> brainspike.probe.v1.Period
-	15, // 14: brainspike.probe.v1.Intent.period:type_name -> brainspike.probe.v1.Period
-	11, // 15: brainspike.probe.v1.Intent.subject:type_name -> brainspike.probe.v1.Term
-	18, // 16: brainspike.probe.v1.QueryResponse.crumbs:type_name -> brainspike.probe.v1.Crumb
-	17, // 17: brainspike.probe.v1.QueryResponse.pages:type_name -> brainspike.probe.v1.Page
-	2,  // 18: brainspike.probe.v1.BreadcrumbRequest.scope:type_name -> brainspike.probe.v1.Scope
-	2,  // 19: brainspike.probe.v1.ShowRequest.scope:type_name -> brainspike.probe.v1.Scope
-	6,  // 20: brainspike.probe.v1.ProbeService.Detect:input_type -> brainspike.probe.v1.DetectRequest
-	8,  // 21: brainspike.probe.v1.ProbeService.TestQuery:input_type -> brainspike.probe.v1.TestQueryRequest
-	13, // 22: brainspike.probe.v1.ProbeService.Query:input_type -> brainspike.probe.v1.QueryRequest
-	19, // 23: brainspike.probe.v1.ProbeService.Breadcrumb:input_type -> brainspike.probe.v1.BreadcrumbRequest
-	21, // 24: brainspike.probe.v1.ProbeService.Show:input_type -> brainspike.probe.v1.ShowRequest
-	7,  // 25: brainspike.probe.v1.ProbeService.Detect:output_type -> brainspike.probe.v1.DetectResponse
-	9,  // 26: brainspike.probe.v1.ProbeService.TestQuery:output_type -> brainspike.probe.v1.TestQueryResponse
-	16, // 27: brainspike.probe.v1.ProbeService.Query:output_type -> brainspike.probe.v1.QueryResponse
-	20, // 28: brainspike.probe.v1.ProbeService.Breadcrumb:output_type -> brainspike.probe.v1.BreadcrumbResponse
-	22, // 29: brainspike.probe.v1.ProbeService.Show:output_type -> brainspike.probe.v1.ShowResponse
-	25, // [25:30] is the sub-list for method output_type
-	20, // [20:25] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	15, // 12: brainspike.probe.v1.QueryRequest.intent:type_name -> brainspike.probe.v1.Intent
+	16, // 13: brainspike.probe.v1.QueryRequest.within:type_name -> brainspike.probe.v1.Period
+	14, // 14: brainspike.probe.v1.QueryRequest.moment:type_name -> brainspike.probe.v1.Moment
+	16, // 15: brainspike.probe.v1.Intent.period:type_name -> brainspike.probe.v1.Period
+	11, // 16: brainspike.probe.v1.Intent.subject:type_name -> brainspike.probe.v1.Term
+	19, // 17: brainspike.probe.v1.QueryResponse.crumbs:type_name -> brainspike.probe.v1.Crumb
+	18, // 18: brainspike.probe.v1.QueryResponse.pages:type_name -> brainspike.probe.v1.Page
+	2,  // 19: brainspike.probe.v1.BreadcrumbRequest.scope:type_name -> brainspike.probe.v1.Scope
+	2,  // 20: brainspike.probe.v1.ShowRequest.scope:type_name -> brainspike.probe.v1.Scope
+	6,  // 21: brainspike.probe.v1.ProbeService.Detect:input_type -> brainspike.probe.v1.DetectRequest
+	8,  // 22: brainspike.probe.v1.ProbeService.TestQuery:input_type -> brainspike.probe.v1.TestQueryRequest
+	13, // 23: brainspike.probe.v1.ProbeService.Query:input_type -> brainspike.probe.v1.QueryRequest
+	20, // 24: brainspike.probe.v1.ProbeService.Breadcrumb:input_type -> brainspike.probe.v1.BreadcrumbRequest
+	22, // 25: brainspike.probe.v1.ProbeService.Show:input_type -> brainspike.probe.v1.ShowRequest
+	7,  // 26: brainspike.probe.v1.ProbeService.Detect:output_type -> brainspike.probe.v1.DetectResponse
+	9,  // 27: brainspike.probe.v1.ProbeService.TestQuery:output_type -> brainspike.probe.v1.TestQueryResponse
+	17, // 28: brainspike.probe.v1.ProbeService.Query:output_type -> brainspike.probe.v1.QueryResponse
+	21, // 29: brainspike.probe.v1.ProbeService.Breadcrumb:output_type -> brainspike.probe.v1.BreadcrumbResponse
+	23, // 30: brainspike.probe.v1.ProbeService.Show:output_type -> brainspike.probe.v1.ShowResponse
+	26, // [26:31] is the sub-list for method output_type
+	21, // [21:26] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_brainspike_probe_v1_probe_proto_init() }
@@ -2231,15 +2380,15 @@ func file_brainspike_probe_v1_probe_proto_init() {
 	if File_brainspike_probe_v1_probe_proto != nil {
 		return
 	}
-	file_brainspike_probe_v1_probe_proto_msgTypes[14].OneofWrappers = []any{}
-	file_brainspike_probe_v1_probe_proto_msgTypes[16].OneofWrappers = []any{}
+	file_brainspike_probe_v1_probe_proto_msgTypes[15].OneofWrappers = []any{}
+	file_brainspike_probe_v1_probe_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_brainspike_probe_v1_probe_proto_rawDesc), len(file_brainspike_probe_v1_probe_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
