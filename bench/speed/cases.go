@@ -14,22 +14,24 @@ import (
 
 // The names of the cases.
 const (
-	nothing     = "Go program that does nothing"
-	startUp     = "Host start-up"
-	floor       = "Floor"
-	ignored     = "Ignored tool"
-	smallTalk   = "Small talk"
-	off         = "Off switch"
-	warm        = "Warm"
-	warmAll     = "Warm, every layer"
-	unwatched   = "Warm, no watcher"
-	silentRead  = "Read with no crumb"
-	cold        = "Cold"
-	oneShot     = "No residents"
-	duringBuild = "Slowest during a first build"
-	firstIndex  = "First index"
-	pipeline    = "Shell pipeline"
-	ripgrep     = "ripgrep, markdown only"
+	nothing        = "Go program that does nothing"
+	startUp        = "Host start-up"
+	floor          = "Floor"
+	ignored        = "Ignored tool"
+	smallTalk      = "Small talk"
+	off            = "Off switch"
+	warm           = "Warm"
+	warmAll        = "Warm, every layer"
+	unwatched      = "Warm, no watcher"
+	silentRead     = "Read with no crumb"
+	lessonsCommand = "Command, 200 lessons"
+	lessonsRead    = "Read, 200 lessons"
+	cold           = "Cold"
+	oneShot        = "No residents"
+	duringBuild    = "Slowest during a first build"
+	firstIndex     = "First index"
+	pipeline       = "Shell pipeline"
+	ripgrep        = "ripgrep, markdown only"
 )
 
 // buildRuns is the most runs of a case that builds every index from nothing.
@@ -76,6 +78,7 @@ func (b *bench) addSize(c *corpus) {
 	b.addPrompts(warmAll, b.runs, every, slices.Concat(searched, extra)).residents = every
 	b.addPrompts(unwatched, b.runs, b.withFiveLayers(c, watch.OffVariable+"=0"), searched)
 	b.addRead(every)
+	b.addLessons(c)
 
 	stopped := b.withFiveLayers(c)
 	launching := *stopped

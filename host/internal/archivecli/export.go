@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -46,8 +45,8 @@ func exportCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "export",
-		Short: "Print this project's archive as JSON Lines, for a backup",
-		Long: `Print this project's archived conversations as JSON Lines. "brainspike import" reads the
+		Short: "Print this project's archive and lessons as JSON Lines, for a backup",
+		Long: `Print this project's conversations and lessons as JSON Lines. "brainspike import" reads the
 file back, here or on another machine. Secrets are masked, but all else that was said is in it.`,
 		Example: "  brainspike export --all > brainspike.jsonl",
 		Args:    cobra.NoArgs,
@@ -61,19 +60,20 @@ file back, here or on another machine. Secrets are masked, but all else that was
 			}
 			if all {
 				var err error
-				if keys, err = a.ProjectKeys(); err != nil {
+				if keys, err = keeper.Projects(&a); err != nil {
 					return err
 				}
+				keys = append(keys, "") // the global lessons
 			}
-			return export(cmd.OutOrStdout(), &a, keys)
+			return export(cmd, &a, keys)
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "export every project")
+	cmd.Flags().BoolVar(&all, "all", false, "export every project, and the global lessons")
 	return cmd
 }
 
-func export(w io.Writer, a *archive.Archive, projects []string) error {
-	out := bufio.NewWriter(w)
+func export(cmd *cobra.Command, a *archive.Archive, projects []string) error {
+	out := bufio.NewWriter(cmd.OutOrStdout())
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(headerLine{typed{headerType}, exportVersion}); err != nil {
@@ -81,6 +81,9 @@ func export(w io.Writer, a *archive.Archive, projects []string) error {
 	}
 	for _, key := range projects {
 		if err := exportProject(encoder, a, key); err != nil {
+			return err
+		}
+		if err := exportLessons(encoder, key, func(err error) { warn(cmd, "a lesson is left out: %v", err) }); err != nil {
 			return err
 		}
 	}

@@ -26,17 +26,17 @@ func forgetCommand() *cobra.Command {
 	var o forgetOptions
 	cmd := &cobra.Command{
 		Use:   "forget KEY... | --matching TEXT | --before DATE | --project",
-		Short: "Remove conversations, or parts of them, for good",
+		Short: "Remove conversations, parts of them or lessons, for good",
 		Long: `Remove text from this project's archive, and from every other file of brainspike's. It is
-never imported again. A KEY names an exchange or a whole conversation. The command lists
-what will go, and asks first. It never touches an agent's own transcripts.`,
+never imported again. A KEY names an exchange, a whole conversation or a lesson. The command
+lists what will go, and asks first. It never touches an agent's own transcripts.`,
 		Example: "  brainspike forget conversations:kq3w7ab2\n  brainspike forget --matching \"Project Heron\" --all",
 		Args:    o.check,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.request.Matching, "matching", "", "every exchange that holds this `TEXT`, in any letter case")
-	flags.StringVar(&o.before, "before", "", "every exchange before this `DATE`, as in 2026-03-04")
+	flags.StringVar(&o.request.Matching, "matching", "", "every exchange and lesson that holds this `TEXT`, in any letter case")
+	flags.StringVar(&o.before, "before", "", "every exchange and lesson before this `DATE`, as in 2026-03-04")
 	flags.BoolVar(&o.request.Everything, "project", false, "everything of this project")
 	flags.BoolVar(&o.all, "all", false, "apply --matching or --before to every project")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only list what would go")
@@ -77,10 +77,11 @@ func (o *forgetOptions) run(cmd *cobra.Command) error {
 	if err := keeper.CatchUp(&a, here); err != nil {
 		return err
 	}
-	all, err := a.ProjectKeys()
+	all, err := keeper.Projects(&a)
 	if err != nil {
 		return err
 	}
+	all = append(all, "") // the global lessons
 	chosen := []string{here}
 	if o.all {
 		if err := sweep(&a, false); err != nil {
@@ -93,7 +94,7 @@ func (o *forgetOptions) run(cmd *cobra.Command) error {
 		return err
 	}
 	if o.request.Matching != "" && !o.all {
-		if everywhere, err := keeper.Plan(&a, all, o.request); err == nil && len(everywhere.Parts) > len(plan.Parts) {
+		if everywhere, err := keeper.Plan(&a, all, o.request); err == nil && len(everywhere.Parts)+len(everywhere.Removals) > len(plan.Parts)+len(plan.Removals) {
 			warn(cmd, "other projects hold this text too; add --all to forget it there")
 		}
 	}
@@ -121,11 +122,16 @@ func printPlan(out io.Writer, plan keeper.Forgetting, here string) {
 		return
 	}
 	fmt.Fprintln(out, "This will go:")
-	for _, part := range plan.Parts {
-		line := part.String()
-		if part.Project != here {
-			line += ", in " + part.Project
+	item := func(line, project string) {
+		if project != here && project != "" {
+			line += ", in " + project
 		}
 		fmt.Fprintln(out, " ", render.Line(line, 400))
+	}
+	for _, part := range plan.Parts {
+		item(part.String(), part.Project)
+	}
+	for _, removal := range plan.Removals {
+		item(removal.What, removal.Project)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/importer"
+	"github.com/brainspike/brainspike/internal/history/lessons"
 	"github.com/brainspike/brainspike/internal/layerfile"
 	"github.com/brainspike/brainspike/internal/project"
 )
@@ -58,7 +59,10 @@ standard input.`,
 				current := project.Current("").Key()
 				into = func(string) string { return current }
 			}
-			return file.store(cmd.OutOrStdout(), into)
+			if err := file.store(cmd.OutOrStdout(), into); err != nil {
+				return err
+			}
+			return file.storeLessons(cmd.OutOrStdout(), into)
 		},
 	}
 	cmd.Flags().BoolVar(&here, "here", false, "file everything under the current project")
@@ -70,6 +74,9 @@ type exportFile struct {
 	hasHeader     bool
 	forgotten     []archive.Forgotten
 	conversations []archive.Packed
+
+	lessons          []lessons.Lesson
+	forgottenLessons []archive.Forgotten
 }
 
 func readExport(r io.Reader) (f exportFile, err error) {
@@ -111,6 +118,10 @@ func (f *exportFile) add(line []byte) error {
 		return f.addForgotten(line)
 	case header.Type == conversationType:
 		return f.addConversation(line)
+	case header.Type == lessonType:
+		return f.addLesson(line)
+	case header.Type == forgottenLessonsType:
+		return f.addForgottenLessons(line)
 	}
 	return fmt.Errorf("the type %.40q is unknown", header.Type)
 }
@@ -176,7 +187,7 @@ func (f exportFile) store(out io.Writer, into func(string) string) error {
 			fmt.Fprintln(out, "  That folder is not on this machine. To use them in another, run `brainspike import --here` there.")
 		}
 	}
-	if left > 0 || len(f.conversations) == 0 {
+	if left > 0 || len(f.conversations)+len(f.lessons) == 0 {
 		fmt.Fprintf(out, "Passed over %s that the archive has already, or has forgotten.\n", conversations(left))
 	}
 	return nil

@@ -46,13 +46,13 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 		sideCommand("brainspike-lessons", "remember", "Save a rule or a fact, so that every agent is told at the right moment", "remember"),
 		sideCommand("brainspike-lessons", "lessons", "List the lessons that hold in this project", "lessons"),
 		sideCommand("brainspike-learn", "learn", "Find the lessons in what you have told your agents", "learn"),
-		sideCommand(archiveBinary, "forget", "Remove conversations, or parts of them, for good", "forget"),
-		sideCommand(archiveBinary, "export", "Print this project's archive as JSON Lines, for a backup", "export"),
+		sideCommand(archiveBinary, "forget", "Remove conversations, parts of them or lessons, for good", "forget"),
+		sideCommand(archiveBinary, "export", "Print this project's archive and lessons as JSON Lines, for a backup", "export"),
 		sideCommand(archiveBinary, "import", "Add an export to the archive", "import"))
 	group("Share",
 		sideCommand(repoBinary, "repo", "Keep a repo's memory, handoff and secret gates"),
 		sideCommand(teamBinary, "team", "Share pointers to your notes through PostgreSQL"))
-	group("For agents", hookCommand(), sideCommand(mcpBinary, "mcp", "Serve search, seen and show over MCP, on stdio"))
+	group("For agents", hookCommand(), sideCommand(mcpBinary, "mcp", "Serve search and lessons over MCP, on stdio"))
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "brainspike", version.Number) },

@@ -15,7 +15,8 @@ import (
 
 // Request says what to forget. Only one field is set.
 type Request struct {
-	// Keys name exchanges or whole conversations, with or without the probe's name.
+	// Keys name exchanges or whole conversations, with or without the probe's name, or
+	// lessons, with it.
 	Keys []string
 	// Matching is a text, in any letter case.
 	Matching   string
@@ -26,6 +27,7 @@ type Request struct {
 // Forgetting is what a request will remove.
 type Forgetting struct {
 	Parts    []Part
+	Removals []Removal
 	matching string
 }
 
@@ -55,13 +57,18 @@ func (p Part) String() string {
 }
 
 // IsEmpty reports whether nothing will go.
-func (f Forgetting) IsEmpty() bool { return len(f.Parts) == 0 }
+func (f Forgetting) IsEmpty() bool { return len(f.Parts)+len(f.Removals) == 0 }
 
-// Plan finds what a request means in some projects, and changes nothing.
+// Plan finds what a request means in some projects, and changes nothing. An empty key
+// stands for the global lessons.
 func Plan(a *archive.Archive, projects []string, r Request) (f Forgetting, err error) {
 	f.matching = strings.TrimSpace(r.Matching)
 	for _, project := range projects {
-		choose, err := r.chooser(a, project)
+		ofArchive, err := r.withoutLessons(project)
+		if err != nil {
+			return f, err
+		}
+		choose, err := ofArchive.chooser(a, project)
 		if err != nil {
 			return f, err
 		}
@@ -74,6 +81,7 @@ func Plan(a *archive.Archive, projects []string, r Request) (f Forgetting, err e
 			return f, err
 		}
 		f.Parts = slices.Concat(f.Parts, parts, copies)
+		f.planLessons(project, r)
 	}
 	return f, nil
 }
@@ -217,6 +225,7 @@ func (f Forgetting) Apply(a *archive.Archive) error {
 		}
 		errs = append(errs, removeTraces(names))
 	}
+	errs = append(errs, f.applyRemovals())
 	if f.matching != "" {
 		errs = append(errs, scrub.Text(f.matching))
 	}

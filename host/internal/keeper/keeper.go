@@ -38,7 +38,7 @@ func CatchUp(a *archive.Archive, key string) error {
 	}}
 	removed, err := im.Run(a)
 	if len(removed) > 0 {
-		err = errors.Join(err, removeTraces(removed))
+		err = errors.Join(err, removeTraces(removed), dropQuotes(key, removed))
 	}
 	return err
 }

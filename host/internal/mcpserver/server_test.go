@@ -12,7 +12,7 @@ import (
 )
 
 func TestWithARealClient(t *testing.T) {
-	u := testkit.NewUser(t, "brainspike-mcp", "brainspike-probe-markdown-docs", "brainspike-shell-adapter")
+	u := testkit.NewUser(t, "brainspike-mcp", "brainspike-probe-markdown-docs", "brainspike-shell-adapter", "brainspike-lessons", "brainspike-archive")
 	u.Write("docs/retries.md", "# Webhook retry policy\n\nPass --help for the secret sauce. See https://example.com/post\n")
 	u.Write("docs/z.md", "# Webhook signing\n\nEach retry is signed under the same policy.\n")
 	u.Write("~/other/docs/quokka.md", "# Quokka habitat\n")
@@ -23,9 +23,16 @@ func TestWithARealClient(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if list, err := session.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 3 {
-		t.Errorf("tools: %v, %v", list, err)
+	list, err := session.ListTools(t.Context(), nil)
+	if err != nil || len(list.Tools) != 6 {
+		t.Fatalf("tools: %v, %v", list, err)
 	}
+	for _, tool := range list.Tools {
+		if writes := tool.Name == "remember" || tool.Name == "forget"; tool.Annotations.ReadOnlyHint == writes {
+			t.Errorf("%s is marked %+v", tool.Name, tool.Annotations)
+		}
+	}
+	old := strings.TrimSuffix(strings.Fields(u.Run("remember", "Use npm."))[1], ",")
 	type args = map[string]any
 	for _, tc := range []struct {
 		tool        string
@@ -49,6 +56,11 @@ func TestWithARealClient(t *testing.T) {
 		{"show", args{"key": "markdown-docs:" + u.Path("docs/retries.md")}, false, "secret sauce", "Webhook signing"},
 		{"show", args{"key": "markdown-docs:" + u.Path("~/other/docs/quokka.md")}, true, "markdown-docs", "habitat"},
 		{"show", args{"key": "--help"}, true, "PROBE:KEY", "Flags"},
+		{"remember", args{"text": "--global is no flag here.", "when": []string{"edit:*.go"}}, false, "this project (edit:*.go)", "all projects"},
+		{"remember", args{"text": "Use pnpm.", "when": []string{"never"}}, true, "is unknown", "Saved"},
+		{"forget", args{"key": "--project"}, true, "nothing of this project", "Forgotten"},
+		{"forget", args{"key": old}, false, "Use npm.", "no flag"},
+		{"lessons", args{}, false, "--global is no flag here.", "npm"},
 		{"seen", args{"term": " "}, true, "a term or a URL", "crumbs"},
 	} {
 		res, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tc.tool, Arguments: tc.args})

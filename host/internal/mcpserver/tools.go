@@ -99,8 +99,10 @@ func (p place) run(ctx context.Context, args []string, text string, highest int)
 	if err != nil {
 		return nil, "", err
 	}
-	// No argument can hold a NUL.
-	cmd := exec.CommandContext(ctx, host, append(args, "--", strings.ReplaceAll(text, "\x00", " "))...)
+	if text != "" {
+		args = append(args, "--", strings.ReplaceAll(text, "\x00", " ")) // no argument can hold a NUL
+	}
+	cmd := exec.CommandContext(ctx, host, args...)
 	var stderr bytes.Buffer
 	cmd.Dir = p.Directory
 	cmd.Stderr = &stderr

@@ -64,7 +64,17 @@ func (s Store) Delete(key string) error {
 }
 
 // Forgotten gives the hashes of the project's deleted lessons, for an export.
-func (s Store) Forgotten() []string { return graves(Folder(s.project)) }
+// It leaves out those of a lesson that is here, which an older export may have brought.
+func (s Store) Forgotten() []string {
+	all, _ := s.All() // a broken file is not exported
+	var living []string
+	for _, l := range all {
+		if l.Project == s.project {
+			living = append(living, l.hashes()...)
+		}
+	}
+	return slices.DeleteFunc(graves(Folder(s.project)), func(hash string) bool { return slices.Contains(living, hash) })
+}
 
 // Restore files what an export holds of one project, and returns the lessons that were new.
 // It changes no lesson that is here, but to retire one, and brings back none that was deleted.
