@@ -98,11 +98,11 @@ func TestAGlobalInstallImportsTheOtherProjects(t *testing.T) {
 	lt.In(u, "../private").Run("off", "--project")
 	u.Must("rmdir", "../gone")
 	u.Run("install", "--global")
-	for deadline := time.Now().Add(time.Minute); archived(u) < 2 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Minute); archived(u) < 1 && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond)
 	}
 	u.Must("brainspike-archive", "sweep", "--discover") // the one in the background has then nothing left to write
-	lt.Shows(u, u.Run("export", "--all"), "in blog", "in gone", "!in private")
+	lt.Shows(u, u.Run("export", "--all"), "in blog", "!in gone", "!in private")
 }
 
 func TestDeletingATranscriptAlsoClearsTheLog(t *testing.T) {

@@ -94,6 +94,7 @@ func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
 			key := lt.Finds(old, "quokka habitat", "before.jsonl")[0].Key
 			u.Must("git", "clone", "-q", "old", "template-user")
 			u.Must("sh", "-c", move)
+			u.Must("brainspike-archive", "sweep")
 			lt.Finds(lt.In(u, "template-user"), "quokka habitat")
 			moved := lt.In(u, "new")
 			lt.Shows(u, moved.Run("show", "conversations:"+key), "in before")

@@ -41,23 +41,15 @@ func sweep(a *archive.Archive, discover bool) error {
 	if !discover {
 		return errors.Join(errs...)
 	}
-	var gone []string
 	for _, folder := range importer.Folders() {
+		// Of a folder that is gone, we cannot tell whether its project was turned off.
 		if _, err := os.Stat(folder); err != nil {
-			gone = append(gone, folder)
-		} else if key := project.Current(folder).Key(); !slices.Contains(keys, key) {
+			continue
+		}
+		if key := project.Current(folder).Key(); !slices.Contains(keys, key) {
 			keys = append(keys, key)
 			errs = append(errs, keeper.CatchUp(a, key))
 		}
-	}
-	// A folder that is gone is a project of its own, unless one that is still there took it.
-	for _, folder := range gone {
-		taken, err := a.HasFolder(folder)
-		if key := project.Find(folder).Key(); err == nil && !taken && !slices.Contains(keys, key) {
-			keys = append(keys, key)
-			err = keeper.CatchUp(a, key)
-		}
-		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }

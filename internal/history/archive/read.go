@@ -194,16 +194,9 @@ func (a *Archive) Projects() ([]Summary, error) {
 }
 
 // Has reports whether anything of a project is kept.
-func (a *Archive) Has(project string) (bool, error) {
-	return a.any("project = ? AND count > 0", project)
-}
-
-// HasFolder reports whether some project has a conversation that began in a folder.
-func (a *Archive) HasFolder(folder string) (bool, error) { return a.any("folder = ?", folder) }
-
-func (a *Archive) any(where, value string) (found bool, err error) {
+func (a *Archive) Has(project string) (has bool, err error) {
 	err = a.read(func(q queries) error {
-		return q.each("SELECT 1 FROM conversations WHERE "+where+" LIMIT 1", []any{value}, []any{&found}, func() {})
+		return q.each("SELECT 1 FROM conversations WHERE project = ? AND count > 0 LIMIT 1", []any{project}, []any{&has}, func() {})
 	})
-	return found, err
+	return has, err
 }

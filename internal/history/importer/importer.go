@@ -250,6 +250,12 @@ func (im *Importer) importOne(tx *archive.Tx, s *Survey, c transcripts.Conversat
 	fresh := archive.Conversation{Head: im.headOf(s, c)}
 	b := builder{fromTop: s.place.FromTop, undated: c.Changed}
 	fresh.Title, fresh.Exchanges = b.build(transcript)
+	if beganAnew(old, fresh, s.now) {
+		if err := setApart(tx, old); err != nil {
+			return nil, err
+		}
+		old = archive.Conversation{}
+	}
 	fresh = im.withoutExpired(s, fresh)
 	// An export from another machine may go further than this machine's transcript.
 	if old.ID != "" && old.Transcript.Path == "" && len(fresh.Exchanges) > 0 && old.Ended.After(c.Changed) {

@@ -160,6 +160,15 @@ func TestNothingIsForgottenWithAnAgentsWholeFolder(t *testing.T) {
 	}
 }
 
+func TestASessionThatOutlivesItsTranscriptLosesNothing(t *testing.T) {
+	m := newMachine(t)
+	m.talk("s", 31, "the first month")
+	m.keeps("s")
+	// The transcript is cleaned up and begun again between two imports.
+	m.talk("s", 0, "the second month")
+	m.keeps("s", "s*")
+}
+
 func TestAnotherProfileForgetsNothing(t *testing.T) {
 	m := newMachine(t)
 	m.talk("s", 1, "a")

@@ -144,22 +144,52 @@ func (j judge) hasVanished(h archive.Head) bool {
 		return true
 	}
 	// A database's session is gone only if we have just read that database's list.
-	return h.File == "" && len(j.survey.Errors) == 0 && slices.Contains(j.survey.Folders, filepath.Dir(h.Transcript.Path)) &&
-		j.survey.place.Holds(h.Folder) && !j.Hides(h.Folder)
+	return slices.Contains(j.survey.Databases, h.Transcript.Path) && j.survey.place.Holds(h.Folder) && !j.Hides(h.Folder)
 }
 
 // wasDeletedOnPurpose is true if nothing else explains why a transcript has vanished.
 func (j judge) wasDeletedOnPurpose(h archive.Head) bool {
-	t := h.Transcript
-	// An agent that finds its whole folder gone makes a new one.
-	if t.Store == "" || isMissing(t.Store) || stamp.Born(t.Store).UnixMilli() != t.StoreBorn.UnixMilli() {
+	if lostItsStore(h) || isDueForCleanUp(h, j.survey.now) {
 		return false
 	}
-	rule := retention(h.Agent, h.Folder)
-	// The margin is for a change of the clock, and for an agent that counts in calendar days.
+	most := retention(h.Agent, h.Folder).MaxCount
+	return (most == 0 || j.countNewer(h) < most) && !j.wasMoved(h)
+}
+
+// lostItsStore is also true once the agent has found its whole folder gone, and made a new one.
+func lostItsStore(h archive.Head) bool {
+	t := h.Transcript
+	return isMissing(t.Store) || stamp.Born(t.Store).UnixMilli() != t.StoreBorn.UnixMilli()
+}
+
+func isDueForCleanUp(h archive.Head, now time.Time) bool {
+	// The margin is for a change of the clock.
 	const margin = 2 * time.Hour
-	isOld := rule.MaxAge > 0 && j.survey.now.Sub(t.Changed) > rule.MaxAge-margin
-	return !isOld && (rule.MaxCount == 0 || j.countNewer(h) < rule.MaxCount) && !j.wasMoved(h)
+	oldest := retention(h.Agent, h.Folder).MaxAge
+	return oldest > 0 && now.Sub(h.Transcript.Changed) > oldest-margin
+}
+
+// beganAnew reports whether a session that was still running has started a new transcript,
+// after its old one was cleaned up. The new one does not replace what the old one held.
+func beganAnew(old, fresh archive.Conversation, now time.Time) bool {
+	if len(old.Exchanges) == 0 {
+		return false
+	}
+	wasGone := old.Transcript.Path == "" || lostItsStore(old.Head)
+	if len(fresh.Exchanges) == 0 {
+		return wasGone
+	}
+	return fresh.Exchanges[0].Began.Truncate(time.Millisecond).After(old.Ended) && (wasGone || isDueForCleanUp(old.Head, now))
+}
+
+// setApart keeps a conversation under an origin that no transcript has.
+func setApart(tx *archive.Tx, c archive.Conversation) error {
+	if err := tx.Delete(c.Head); err != nil {
+		return err
+	}
+	c.File += "." + c.Revision
+	c.Transcript = archive.Transcript{Changed: c.Transcript.Changed}
+	return tx.Put(c)
 }
 
 // countNewer counts the agent's later conversations, also those that have vanished since.

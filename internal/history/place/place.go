@@ -42,6 +42,10 @@ func read(file string) (p Place) {
 // Look joins what the disk says of a project with what was remembered of it. It writes nothing.
 func Look(key string) Place {
 	known := read(fileOf(key))
+	// The project may have been moved, and will be known by its marks when it is next opened.
+	if known.Key == key && !isProject(key) {
+		return known
+	}
 	git := gitFolder(key)
 	p := Place{Key: key, Marks: marks(key, git), InGit: git != "", Roots: slices.Concat([]string{key}, worktrees(key, git), known.Roots)}
 	// Once another project has been seen in a former folder, what is filed there is its own.

@@ -33,6 +33,8 @@ type Listing struct {
 	// The listing stays right until something changes in one of Folders, or one of
 	// Missing appears.
 	Folders, Missing []string
+	// Databases are those whose sessions were all looked at.
+	Databases []string
 	// Errors are those of stores and transcripts that exist and could not be read.
 	Errors []error
 }

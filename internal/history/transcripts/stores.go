@@ -74,7 +74,8 @@ func (s *search) addDatabase(a *Agent, path string, load sessionLoader) {
 	key := path + "\n" + strings.Join(s.project.Roots, "\n")
 	known := s.databases[key]
 	file := stamp.Of(info) + "\n"
-	if current := file + logStamp(path); known.stamp != current {
+	current := file + logStamp(path)
+	if known.stamp != current {
 		var sessions []Conversation
 		err := withDatabase(path, func(db *sql.DB) (err error) {
 			base := Conversation{Agent: a, Path: path, Store: path, InDatabase: true}
@@ -88,6 +89,9 @@ func (s *search) addDatabase(a *Agent, path string, load sessionLoader) {
 			known = stamped[[]Conversation]{current, sessions}
 			s.databases[key] = known
 		}
+	}
+	if known.stamp == current {
+		s.Databases = append(s.Databases, path)
 	}
 	for _, c := range known.value {
 		if s.holds(c.Folder) && !c.BySubagent {
