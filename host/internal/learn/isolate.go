@@ -18,7 +18,7 @@ import (
 // Each agent keeps the user's own settings, since those say how to sign in and which model
 // to use.
 
-func isolateClaude(_ context.Context, c *call) error {
+func isolateClaude(_ context.Context, c *call) error { //nolint:unparam // the other agents need the error
 	c.args = []string{
 		"--print", "--tools", "", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence",
 		"--setting-sources", "user", "--settings", `{"disableAllHooks": true, "autoMemoryEnabled": false}`,
