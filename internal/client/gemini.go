@@ -15,7 +15,8 @@ var Gemini = register(&Client{
 	Name: "gemini", Program: "gemini",
 	Hooks: []Hook{
 		{"BeforeAgent", "", Prompt},
-		{"AfterTool", "^(grep_search|search_file_content|glob|run_shell_command|google_web_search|web_fetch|read_file|write_file|replace)$", Tool},
+		{"AfterTool", "^(grep_search|search_file_content|glob|run_shell_command|google_web_search|web_fetch|read_file|write_file|replace|invoke_agent)$", Tool},
+		{"BeforeTool", "^invoke_agent$", Delegate},
 		{"SessionStart", "", Start},
 		{"PreCompress", "manual", Compact},
 		{"AfterAgent", "", Stop},
@@ -35,6 +36,9 @@ var Gemini = register(&Client{
 
 func adjustGemini(e *Event) {
 	e.Prompt = withoutReferencedFiles(e.Prompt)
+	if e.Kind == Tool && e.ToolName == "invoke_agent" {
+		e.Kind = Return
+	}
 	// With this trigger the event fires before every model call, compressed or not.
 	if e.Kind == Compact && e.Trigger == "auto" {
 		e.Kind = Other

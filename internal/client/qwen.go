@@ -11,6 +11,7 @@ import (
 
 // Qwen is Qwen Code. It has Claude Code's events and Gemini CLI's tools, and takes
 // context after a tool call, not before. It shows a notice on none of these events.
+// It drops the context that SubagentStart returns, so that event is not registered.
 var Qwen = register(&Client{
 	Name: "qwen", Program: "qwen", HidesNotices: true,
 	Hooks: []Hook{
@@ -18,7 +19,6 @@ var Qwen = register(&Client{
 		{"PostToolUse", "^(grep_search|glob|run_shell_command|web_search|web_fetch|read_file|write_file|edit)$", Tool},
 		{"PostToolUseFailure", "^run_shell_command$", Failure},
 		{"SessionStart", "", Start},
-		{"SubagentStart", "", Start},
 		{"Stop", "", Stop},
 	},
 	SessionVariable: "QWEN_CODE_SESSION_ID",

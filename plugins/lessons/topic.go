@@ -18,10 +18,10 @@ const (
 	leastEvidence = words.Common * words.Common
 	// leastLikeness is the cosine that two shared words need. One word needs more, and
 	// strongEvidence less.
-	leastLikeness  = 0.25
-	loneLikeness   = 0.33
+	leastLikeness  = 0.21
+	loneLikeness   = 0.28
 	strongEvidence = 2
-	strongLikeness = 0.18
+	strongLikeness = 0.14
 	// maxTopics is the most lessons that one prompt brings by its subject.
 	maxTopics = 2
 )

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -250,16 +251,39 @@ func TestASubagentsModelGetsTheLessons(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := withLessons(t)
-			agent := agenttest.New(u, name, start, agenttest.Shell(name, "git add ."), answer, answer)
+			end := answer
+			if name == "gemini" {
+				end = agenttest.Turn{Tool: "complete_task", Input: map[string]any{"result": map[string]any{"response": "done"}}}
+			}
+			agent := agenttest.New(u, name, start, agenttest.Shell(name, "git add ."), end, agenttest.Shell(name, "git add ."), answer)
 			agent.Trust(u.Dir)
 			u.Run("install", "--agent", name)
 			agent.Ask("PARENT")
-			sent := agent.Requests()
-			if len(sent) < 3 {
-				t.Fatalf("the model got %d requests", len(sent))
+			sent := requests(t, agent.Requests(), 5)
+			expect(t, sent[1], "SUBTASK", "!PARENT")
+			// These two take context for a subagent only after a tool call.
+			if name != "gemini" && name != "qwen" {
+				expect(t, sent[1], branchRule)
 			}
-			expect(t, sent[1], "SUBTASK", "!PARENT", branchRule)
 			once(t, sent[2], branchRule, signRule)
+			once(t, sent[4], branchRule, signRule)
 		})
 	}
+}
+
+// Codex runs a subagent beside its parent, so their requests come in any order.
+func TestACodexSubagentsModelGetsTheLessons(t *testing.T) {
+	u := withLessons(t)
+	wait := agenttest.Shell("codex", "sleep 5")
+	spawn := agenttest.Turn{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: map[string]any{"message": "SUBTASK"}}
+	agent := agenttest.New(u, "codex", spawn, wait, wait, wait, wait, answer, answer)
+	agent.Trust(u.Dir)
+	u.Run("install", "--agent", "codex")
+	agent.Ask("PARENT")
+	sent := agent.Requests()
+	first := slices.IndexFunc(sent, func(request string) bool { return !strings.Contains(request, "PARENT") })
+	if first < 0 {
+		t.Fatalf("no subagent ran:\n%s", sent[len(sent)-1])
+	}
+	once(t, sent[first], "SUBTASK", branchRule)
 }

@@ -41,6 +41,8 @@ type State struct {
 	Forked bool `json:",omitempty"`
 	// Briefed is true once the conversation has had its start, or a compaction.
 	Briefed bool `json:",omitempty"`
+	// Subagent stands for the id of a running subagent whose events have none.
+	Subagent string `json:",omitempty"`
 	// Terms are those of the last prompt that had a subject.
 	Terms []text.Term
 	// NudgeDone is true once the agent was asked what is worth keeping, or saved something.

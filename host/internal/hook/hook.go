@@ -20,6 +20,7 @@ import (
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/guard"
 	"github.com/brainspike/brainspike/internal/project"
+	"github.com/brainspike/brainspike/internal/statefile"
 )
 
 // The deadlines, counted from the start of the hook.
@@ -92,6 +93,7 @@ func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
 		return client.Reply{}
 	}
 	t.before = t.id.Peek()
+	t = t.inSubagent()
 	t.moment = t.momentOf()
 	switch e.Kind {
 	case client.Prompt:
@@ -147,4 +149,22 @@ func (t turn) session() *fanout.Session {
 		}
 	}
 	return s
+}
+
+// inSubagent gives the tool calls between a Delegate and its Return a state of their own, or
+// the subagent would use up the crumbs and lessons of its parent.
+func (t turn) inSubagent() turn {
+	running := ""
+	switch {
+	case t.Kind == client.Delegate:
+		running = statefile.Digest(t.Timestamp, string(t.ToolInput))
+	case t.before.Subagent == "":
+		return t
+	case isMidTurn(t.Event):
+		t.AgentID, t.id.Agent = t.before.Subagent, t.before.Subagent
+		t.before = t.id.Peek()
+		return t
+	}
+	debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.Subagent = running }))
+	return t
 }

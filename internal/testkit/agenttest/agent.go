@@ -18,6 +18,8 @@ type Turn struct {
 	Text  string
 	Tool  string
 	Input map[string]any
+	// Namespace is the group of the Tool, which some of Codex's have.
+	Namespace string
 }
 
 // Agent is one agent of one user, with a model of its own.

@@ -159,6 +159,9 @@ func responsesStream(id string, turn Turn) []object {
 	default:
 		item = object{"type": "function_call", "call_id": id, "name": turn.Tool, "arguments": arguments(turn)}
 	}
+	if turn.Namespace != "" {
+		item["namespace"] = turn.Namespace
+	}
 	return []object{
 		{"type": "response.created", "response": object{"id": id}},
 		{"type": "response.output_item.done", "item": item},
