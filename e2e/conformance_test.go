@@ -33,6 +33,11 @@ var sampleLayers = map[string]func(u *testkit.User){
 				fmt.Sprintf(`{"type":"user","cwd":%q,"timestamp":"2026-03-04T12:00:00Z","message":{"role":"user","content":%q}}`+"\n", u.Dir, title))
 		}
 	},
+	"lessons": func(u *testkit.User) {
+		for i, title := range sampleTitles {
+			u.Write(fmt.Sprintf("~/.local/share/brainspike/lessons/global/%d.txt", i), title)
+		}
+	},
 	"git-history": func(u *testkit.User) {
 		u.Must("git", "init", "-q")
 		for _, title := range sampleTitles {

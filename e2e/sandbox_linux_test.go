@@ -158,3 +158,18 @@ func TestLookUpsWorkInClaudeCodesSandbox(t *testing.T) {
 	agent.Ask("go on")
 	wantLookUpsInSandbox(t, agent)
 }
+
+func TestRememberSaysWhatToDoInASandbox(t *testing.T) {
+	needBubblewrap(t)
+	t.Parallel()
+	u := testkit.NewUser(t, "brainspike-lessons")
+	for range 2 { // before the first lesson, and after it
+		r := u.Exec("", "bwrap", "--unshare-user", "--ro-bind", "/", "/", "brainspike", "remember", "Don't use npm.", "--when", "finish")
+		wantText(t, r.Stderr, "was not saved", "sandbox", "ask the user")
+		lines := strings.Split(r.Stderr, "\n")
+		if r.Code != 1 || len(lines) < 2 {
+			t.Fatalf("got %+v", r)
+		}
+		wantText(t, u.Must("sh", "-c", lines[1]), "(finish): Don't use npm.")
+	}
+}

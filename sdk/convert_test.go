@@ -24,7 +24,7 @@ func TestEveryFieldOfAnAnswerReachesTheWire(t *testing.T) {
 	for _, m := range []proto.Message{
 		crumbToWire(Crumb{"k", "g", "t", "l", true, 1, "s", one, "a", time.Unix(1, 0), new(0.5), "link", "e", "why", "summary", "agent"}),
 		aboutToWire(Probe{Name: "n", Description: "d", Version: "v", Modes: []Mode{Brief}, Env: one, Settings: one, OptIn: true, Show: show}),
-		layerToWire(Layer{true, "r", one, time.Second, Store{one, one, "how"}, true, "notice"}),
+		layerToWire(Layer{true, "r", one, time.Second, Store{one, one, "how", one, "briefing"}, true, "notice"}),
 		healthToWire(Health{1, 1, "item", "detail", []Problem{{true, "s", "f"}}}),
 	} {
 		fields := m.ProtoReflect().Descriptor().Fields()
@@ -42,6 +42,8 @@ func TestEveryFieldOfAQueryReachesTheProbe(t *testing.T) {
 	period := Period{Since: time.UnixMilli(2), Until: time.UnixMilli(3), AnyYear: true}
 	intent := Intent{Now: time.UnixMilli(4), Question: true, Asks: true, Hints: true, Recap: true, Chore: true, Period: period, Keys: []string{"#1"}, Subject: terms}
 	req.CompactedUnixMs, req.Within, req.Intent = 1, wire.Period(period), wire.Intent(intent)
+	one := []string{"x"}
+	req.Moment = &pb.Moment{Standing: true, Read: one, Written: one, Command: "x", Shown: one, Counted: one}
 	for _, m := range []protoreflect.Message{req.ProtoReflect(), req.GetScope().ProtoReflect()} {
 		for i := range m.Descriptor().Fields().Len() {
 			if field := m.Descriptor().Fields().Get(i); field.Kind() == protoreflect.StringKind && !field.IsList() {
@@ -57,7 +59,7 @@ func TestEveryFieldOfAQueryReachesTheProbe(t *testing.T) {
 			t.Errorf("%s is not set", field.Name)
 		}
 	}
-	if q.Mode != Brief || !reflect.DeepEqual(q.Terms, terms) || !reflect.DeepEqual(q.Links, links) || !reflect.DeepEqual(q.Intent, intent) {
+	if q.Mode != Brief || !reflect.DeepEqual(q.Moment, Moment{true, one, one, "x", one, one}) || !reflect.DeepEqual(q.Terms, terms) || !reflect.DeepEqual(q.Links, links) || !reflect.DeepEqual(q.Intent, intent) {
 		t.Errorf("got %+v", q)
 	}
 }
