@@ -70,7 +70,15 @@ func TestADamagedLineCostsNoOtherPrompt(t *testing.T) {
 		lines[n] = damage(t, lines[n])
 		c.Path = path
 		write(t, path, lines...)
-		got := prompts(t, c)
+		// A prompt whose parent became null is a rewind to the start, which keeps the others.
+		var got []string
+		whole, err := c.Read()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range whole.Entries {
+			got = append(got, e.Text)
+		}
 		for _, prompt := range others {
 			if !slices.Contains(got, prompt) {
 				t.Fatalf("%q is lost: got %q", prompt, got)
