@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
@@ -39,9 +40,37 @@ func New() sdk.Probe {
 			if errors.Is(err, fs.ErrNotExist) {
 				return sdk.Result{}, nil
 			}
+			if err == nil && q.Explain {
+				err = addExcerpts(q, res.Crumbs[:min(len(res.Crumbs), q.Limit)])
+			}
 			return res, err
 		},
 	}
+}
+
+// addExcerpts gives each crumb the sentence of its observation that matches best.
+func addExcerpts(q sdk.Query, crumbs []sdk.Crumb) error {
+	if len(crumbs) == 0 {
+		return nil
+	}
+	db, err := open(locate(q.Scope))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for i, c := range crumbs {
+		id, _ := strconv.ParseInt(c.Key, 10, 64) // item wrote it
+		rows, err := db.observations("id = ?", id)
+		if err != nil {
+			return err
+		}
+		for _, o := range rows {
+			body := history.PassageOf(redact.Mask(o.subtitle + "\n" + o.body()))
+			at, _ := body.Best(q.Terms)
+			crumbs[i].Excerpt = body.From(at)
+		}
+	}
+	return nil
 }
 
 func indexOf(s sdk.Scope, path string) index.Layer {

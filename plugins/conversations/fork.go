@@ -12,7 +12,8 @@ import (
 // inheritance gives a test for the exchanges that the running conversation shares with its
 // parent or its forks, and so has already. It is nil if none of the hits can be one.
 func (p *project) inheritance(q sdk.Query, hits []index.Hit) (func(index.Hit) bool, error) {
-	if q.SessionID == "" {
+	// After a compaction it has lost those too.
+	if q.SessionID == "" || !q.Compacted.IsZero() {
 		return nil, nil
 	}
 	var a archive.Archive

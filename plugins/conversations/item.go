@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/errorline"
@@ -22,6 +23,7 @@ const maxSearched = 16 << 10
 
 // meta is what the index keeps of an exchange, beside its title and time.
 type meta struct {
+	// Agent is the product's name, and AgentID the value of --agent.
 	Agent   string `json:"a"`
 	AgentID string `json:"i"`
 	// Location is the transcript, or else the session's id. Line is 0 where it has no lines.
@@ -30,6 +32,11 @@ type meta struct {
 	// Record is the id of the exchange's first record, and Root that of the conversation's.
 	Record string `json:"e,omitempty"`
 	Root   string `json:"r,omitempty"`
+
+	Began  time.Time `json:"t,omitzero"`
+	Branch string    `json:"b,omitempty"`
+	// Idle is true of an exchange that holds no work.
+	Idle bool `json:"n,omitempty"`
 }
 
 func metaOf(h index.Hit) (m meta) {
@@ -47,6 +54,7 @@ func agentName(h archive.Head) string {
 
 func hitOf(c archive.Conversation, x archive.Exchange, title string) index.Hit {
 	m := meta{Agent: agentName(c.Head), AgentID: c.Agent, Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
+	m.Began, m.Branch, m.Idle = x.Began, x.Branch, isIdle(x, title)
 	if c.File != "" {
 		m.Location = cmp.Or(c.Transcript.Path, c.Session)
 	}
@@ -66,7 +74,7 @@ func finish(h index.Hit, c *sdk.Crumb) {
 	c.Agent = m.AgentID
 	c.Title = h.Title
 	c.Location = m.Location
-	c.Labels = []string{m.Agent}
+	c.Labels = append([]string{m.Agent}, c.Labels...)
 	if c.Line == 0 || m.Line == 0 {
 		c.Line = m.Line
 	}
@@ -101,6 +109,7 @@ func newItem(h index.Hit, x archive.Exchange) index.Item {
 			said := strings.ReplaceAll(archive.Cut(s.Text, maxSearched), "\n", " ")
 			item.Sections = append(item.Sections, index.Section{Line: s.Line, Text: withBaseForms(strings.ReplaceAll(said, redact.Marker, " "))})
 			item.Links = append(item.Links, linksIn(said, s.Line)...)
+			item.Links = append(item.Links, history.KeyLinks(said)...)
 		case s.Kind == archive.Edit && !strings.HasPrefix(s.Text, "/") && !slices.Contains(edited[max(0, len(edited)-history.MaxFiles):], s.Text):
 			edited = append(edited, s.Text)
 		case s.Kind == archive.Failure && s.Text != "":

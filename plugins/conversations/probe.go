@@ -8,9 +8,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/brainspike/brainspike/internal/clock"
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/speak"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/plugins/internal/history"
@@ -40,7 +43,7 @@ func indexID(s sdk.Scope) string {
 	for _, name := range transcripts.Variables {
 		stores = append(stores, os.Getenv(name))
 	}
-	return fmt.Sprintf("conversations 4 %q %q %t %q", cmp.Or(s.Project, s.MainRoot), stores, s.Isolate, s.ExcludeProjects)
+	return fmt.Sprintf("conversations 5 %q %q %t %q", cmp.Or(s.Project, s.MainRoot), stores, s.Isolate, s.ExcludeProjects)
 }
 
 func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
@@ -55,22 +58,35 @@ func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
 	case q.Mode == sdk.Literal && len(q.Links) == 0:
 		return p.literal(ctx, q)
 	}
-	defer askers.enter(q.SessionID)()
+	defer askers.enter(askerOf(q))()
 	q.Terms = baseTerms(q.Terms)
 	q.Intent.Subject = baseTerms(q.Intent.Subject)
 	var hits []index.Hit
-	res, err = p.answer(ctx, q, viewOf(q, func(h index.Hit) { hits = append(hits, h) }))
-	if err != nil || len(hits) == 0 {
+	view, err := p.viewOf(q, func(h index.Hit) { hits = append(hits, h) })
+	if err != nil {
+		return res, err
+	}
+	if res, err = p.answer(ctx, q, view); err != nil || !slices.ContainsFunc(res.Crumbs, func(c sdk.Crumb) bool { return mayBeShown(q, c) }) {
 		return res, err
 	}
 	// Forks are rare, so looking into them waits until there is something to show.
 	inherited, err := p.inheritance(q, hits)
-	if err != nil || inherited == nil {
-		return res, err
+	if inherited != nil {
+		skip := view.Skip
+		view.Skip = func(h index.Hit) bool { return inherited(h) || skip(h) }
+		res, err = p.answer(ctx, q, view)
 	}
-	view := viewOf(q, func(index.Hit) {})
-	view.Skip = inherited
-	return p.answer(ctx, q, view)
+	p.summarise(q, res.Crumbs)
+	return res, err
+}
+
+// askerOf is the conversation whose transcript need not be read for this query. There is none
+// just after a compaction, when its own earlier exchanges are wanted.
+func askerOf(q sdk.Query) string {
+	if q.Opening && !q.Compacted.IsZero() {
+		return ""
+	}
+	return q.SessionID
 }
 
 // endTurn imports the turn that has just ended, which may be the conversation's last.
@@ -93,43 +109,51 @@ func (p *project) catchUp(ctx context.Context) (partial bool, err error) {
 	return partial, err
 }
 
-// viewOf leaves out the running conversation, and gives one crumb for each other. It calls
-// shown for each crumb.
-func viewOf(q sdk.Query, shown func(index.Hit)) index.View {
-	sessions := map[string]bool{}
-	titles := map[string]bool{}
-	return index.View{
+// viewOf leaves out what the running conversation still has in its context, and other agents
+// than the one that a search asks for. It calls shown for each crumb.
+func (p *project) viewOf(q sdk.Query, shown func(index.Hit)) (index.View, error) {
+	excluded := map[string]bool{q.SessionID: q.Compacted.IsZero()}
+	view := index.View{
 		Group: func(session string) index.Visibility {
-			if session == q.SessionID {
+			if excluded[session] {
 				return index.Excluded
 			}
 			return index.Own
 		},
+		Skip: func(h index.Hit) bool {
+			return h.Group == q.SessionID && !metaOf(h).Began.Before(q.Compacted) || q.Agent != "" && metaOf(h).AgentID != q.Agent
+		},
 		Crumb: func(h index.Hit, c *sdk.Crumb) bool {
-			if sessions[h.Group] || titles[h.Title] {
-				return false
-			}
-			sessions[h.Group] = true
-			titles[h.Title] = true
 			finish(h, c)
 			shown(h)
 			return true
 		},
 	}
-}
-
-func isOwnIn(view index.View) func(session string) bool {
-	return func(session string) bool { return view.Group(session) == index.Own }
+	if q.Agent == "" {
+		return view, nil
+	}
+	// Other agents' conversations must not take the places of the few that are read in full.
+	var a archive.Archive
+	defer a.Close()
+	heads, err := p.heads(&a)
+	for _, h := range heads {
+		excluded[h.Session] = excluded[h.Session] || h.Agent != q.Agent
+	}
+	return view, err
 }
 
 func (p *project) answer(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
-	switch {
-	case q.Mode == sdk.Failure:
-		return sameError(ctx, p.index, q, view)
-	case q.Mode == sdk.Search && q.Event == "" && !q.Intent.Recap:
-		return p.search(ctx, q, view)
-	case q.Mode == sdk.Search:
-		q.Links = nil // a link that was only mentioned has no notes
+	layer := history.Layer{
+		Index: p.index, View: view, Weights: speak.Conversations,
+		Rank:    func(ctx context.Context, q sdk.Query) (history.Ranking, error) { return p.rank(ctx, q, view) },
+		Episode: func(h index.Hit) string { return h.Group },
+		IsIdle:  func(h index.Hit) bool { return metaOf(h).Idle },
 	}
-	return history.Layer{Index: p.index, View: view, Episode: func(h index.Hit) string { return h.Group }}.Answer(ctx, q)
+	switch q.Mode {
+	case sdk.Failure:
+		return sameError(ctx, layer, q)
+	case sdk.Brief:
+		return handoff(ctx, layer, q)
+	}
+	return layer.Answer(ctx, q)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 	"github.com/brainspike/brainspike/sdk/text"
@@ -32,30 +33,28 @@ const (
 	listedFrom = 0.21
 )
 
-// search answers a person or an agent who asks outright, with whole conversations.
-func (p *project) search(ctx context.Context, q sdk.Query, view index.View) (sdk.Result, error) {
+// rank searches whole conversations, for a prompt as for a person who asks outright.
+func (p *project) rank(ctx context.Context, q sdk.Query, view index.View) (history.Ranking, error) {
 	when := q.Intent.Period
 	q.Terms = q.Intent.Subject
 	ranking, err := p.index.RankGroups(ctx, q, view, when.Favour)
-	res := sdk.Result{Partial: ranking.Partial}
 	lenient := leniency(q.Terms, ranking)
-	best := score.Sigmoid(max(ranking.LogOdds, min(maxLifted, (ranking.LogOdds+lenient)/3)))
+	res := history.Ranking{Found: ranking.LogOdds + lenient, Margin: ranking.Margin, Partial: ranking.Partial}
+	best := score.Sigmoid(max(ranking.LogOdds, min(maxLifted, res.Found/3)))
 	floor := min(best, listedFrom)
 	fits := p.furtherTest(q)
 	for _, m := range ranking.Matches {
-		if m.Share < minShare || !fits(m.Hit) {
+		if m.Share < minShare && q.Event == "" || !fits(m.Hit) {
 			continue
 		}
-		c := sdk.Crumb{Line: m.Line}
+		lead := (m.Share - minShare) / (1 - minShare)
+		c := sdk.Crumb{Line: m.Line, Score: new(floor + (best-floor)*lead*lead)}
 		if q.Explain {
 			c.Explanation = fmt.Sprintf(
 				"evidence in the whole conversation: %s; share of the best %.2f; log odds of the best %+.2f, leniency %+.2f, date %+.2f",
 				m.Explanation, m.Share, ranking.LogOdds, lenient, when.Favour(m.Time))
 		}
-		if view.Crumb(m.Hit, &c) {
-			lead := (m.Share - minShare) / (1 - minShare)
-			res.Add(c, floor+(best-floor)*lead*lead)
-		}
+		res.Matches = append(res.Matches, history.Match{Hit: m.Hit, Crumb: c, Share: m.Share, Later: m.Later})
 	}
 	return res, err
 }

@@ -112,7 +112,7 @@ func TestRankingOfMeetings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var related, first, inFive, unrelated, answered float64
+	var related, first, inFive, unrelated, answered, hookFirst, hookAnswered float64
 	unrelatedSeen := 0
 	for row := range strings.Lines(string(data)) {
 		var q struct {
@@ -127,6 +127,7 @@ func TestRankingOfMeetings(t *testing.T) {
 			if unrelatedSeen%2 == 0 {
 				unrelated++
 				answered += float64(min(1, len(sessions(u, q.Prompt))))
+				hookAnswered += float64(min(1, len(firstCrumb(u.Prompt(q.Prompt)))))
 			}
 			continue
 		}
@@ -134,18 +135,25 @@ func TestRankingOfMeetings(t *testing.T) {
 			continue
 		}
 		related++
-		place := slices.IndexFunc(sessions(u, q.Prompt), func(session string) bool {
-			return slices.ContainsFunc(q.Relevant, func(note string) bool { return sessionOfNote(note) == session })
+		hits := u.Search("--", q.Prompt)
+		place := slices.IndexFunc(hits, func(h testkit.Hit) bool {
+			return slices.ContainsFunc(q.Relevant, func(note string) bool { return sessionOfNote(note)+".jsonl" == filepath.Base(h.Location) })
 		})
 		if place == 0 {
 			first++
+		}
+		if place >= 0 {
+			if id, _, _ := strings.Cut(hits[place].Key, "."); strings.Contains(firstCrumb(u.Prompt(q.Prompt)), "(conversations:"+id+".") {
+				hookFirst++
+			}
 		}
 		if place >= 0 && place < 5 {
 			inFive++
 		}
 	}
 	t.Logf("first %.3f, in five %.3f of %.0f; answered %.3f of %.0f unrelated", first/related, inFive/related, related, answered/unrelated, unrelated)
-	if first/related < 0.5 || inFive/related < 0.75 || answered/unrelated > 0.1 {
+	t.Logf("as opening prompts: first %.3f; answered %.3f", hookFirst/related, hookAnswered/unrelated)
+	if first/related < 0.5 || inFive/related < 0.75 || answered/unrelated > 0.1 || hookFirst < 0.8*first || hookAnswered/unrelated > 0.05 {
 		t.Error("the ranking fell below its floor")
 	}
 }

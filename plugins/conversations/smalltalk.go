@@ -25,6 +25,8 @@ func (p *project) furtherTest(q sdk.Query) func(index.Hit) bool {
 	namesAction := slices.ContainsFunc(q.Terms, func(t text.Term) bool { return slices.Contains(actionStems, t.Stem) })
 	isKeywords := len(q.Terms) >= len(strings.Fields(typed))
 	switch {
+	case q.Event != "":
+		return func(index.Hit) bool { return true }
 	// "/clear" is not the word "clear".
 	case slashWord.MatchString(typed):
 		return func(h index.Hit) bool { return p.says(h.Group, typed) }

@@ -2,10 +2,11 @@ package githistory
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk/index"
 	"github.com/brainspike/brainspike/sdk/text"
@@ -71,13 +72,17 @@ func (c commit) item() index.Item {
 		Key: c.key(), Title: c.title(), Time: c.time, Family: strings.ToLower(c.title()),
 		Sections: []index.Section{{Text: explanation}},
 		Links:    append(history.FileLinks(c.files), index.Link{Canonical: hashLink + c.hash[:minHashLength]}),
-		Meta:     c.hash + " " + strconv.FormatBool(len(explanation) >= minExplanation),
+		Meta:     c.meta(),
 	}
 	if item.Title != c.subject {
 		item.Description = c.subject
 	}
 	if c.changed <= history.MaxFiles {
 		item.Path = strings.Join(c.files, " ")
+	}
+	item.Links = append(item.Links, history.KeyLinks(c.subject)...)
+	if !c.isByBot() {
+		item.Links = append(item.Links, history.KeyLinks(c.body)...)
 	}
 	for _, link := range text.Links(c.subject + "\n" + c.body) {
 		item.Links = append(item.Links, index.Link{Canonical: link.Canonical})
@@ -90,15 +95,39 @@ func hashOf(h index.Hit) string {
 	return hash
 }
 
-func hasExplanation(h index.Hit) bool { return strings.HasSuffix(h.Meta, " true") }
+// meta is the hash, and then the commit's reason if it gives one. The index keeps it, so
+// that a prompt starts no git.
+func (c commit) meta() string {
+	const most = 2000
+	explanation := c.explanation()
+	if len(explanation) < minExplanation {
+		return c.hash
+	}
+	// The cut comes after a word, and far behind what is quoted, so no half of a secret is kept.
+	return c.hash + " " + history.PassageOf(redact.Mask(archive.Cut(explanation, most))).From(0)
+}
+
+func reasonOf(h index.Hit) string {
+	_, reason, _ := strings.Cut(h.Meta, " ")
+	return reason
+}
+
+// explains is true of a revert too, whose subject says enough.
+func explains(h index.Hit) bool {
+	return strings.Contains(h.Meta, " ") || strings.HasPrefix(h.Title, "Revert ")
+}
+
+func (c commit) isByBot() bool {
+	return slices.ContainsFunc([]string{"dependabot[bot]", "renovate[bot]"}, func(bot string) bool {
+		return c.author == bot || strings.Contains(c.body, "Signed-off-by: "+bot)
+	})
+}
 
 // explanation is what the body adds to the subject. A dependency bot's body is another
 // project's release notes.
 func (c commit) explanation() string {
-	for _, bot := range []string{"dependabot[bot]", "renovate[bot]"} {
-		if c.author == bot || strings.Contains(c.body, "Signed-off-by: "+bot) {
-			return ""
-		}
+	if c.isByBot() {
+		return ""
 	}
 	var kept strings.Builder
 	for line := range strings.Lines(c.body) {

@@ -17,7 +17,6 @@ const (
 	// A prompt with more hashes or more bytes than these is a pasted log.
 	maxNamedHashes = 3
 	maxNamingText  = 500
-	namedScore     = 0.95
 )
 
 // isHash reports whether a word in lower case could be the start of a commit's hash.
@@ -45,8 +44,8 @@ func (r repository) namedCommits(ctx context.Context, q sdk.Query, layer history
 	for _, start := range hashes {
 		h, found := r.named(ctx, start, hits)
 		if found && !layer.View.Skip(h) {
-			c := sdk.Crumb{Key: h.Key, Title: h.Title, Score: new(namedScore), Explanation: "the query gives its hash"}
-			finish(h.Time, &c)
+			c := sdk.Crumb{Key: h.Key, Title: h.Title, Score: new(history.NamedScore), Explanation: "the query gives its hash"}
+			finish(h, &c)
 			crumbs = append(crumbs, c)
 		}
 	}
@@ -64,5 +63,5 @@ func (r repository) named(ctx context.Context, start string, indexed []index.Hit
 	if err != nil {
 		return index.Hit{}, false
 	}
-	return index.Hit{Key: c.key(), Title: redact.Mask(cmp.Or(c.title(), c.subject)), Time: c.time, Meta: c.hash}, true
+	return index.Hit{Key: c.key(), Title: redact.Mask(cmp.Or(c.title(), c.subject)), Time: c.time, Meta: c.meta()}, true
 }

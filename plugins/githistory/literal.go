@@ -12,6 +12,7 @@ import (
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/index"
 )
 
 // literal has git search the messages, since the index keeps no text.
@@ -28,7 +29,7 @@ func (r repository) literal(ctx context.Context, q sdk.Query) (res sdk.Result, e
 		for _, c := range commits {
 			if c.isHistory() && words.ContainsLiteral(c.subject+"\n"+c.body, q.Text) {
 				crumb := sdk.Crumb{Key: c.key(), Title: redact.Mask(c.title())}
-				finish(c.time, &crumb)
+				finish(index.Hit{Time: c.time}, &crumb)
 				res.Crumbs = append(res.Crumbs, crumb)
 			}
 		}

@@ -6,8 +6,11 @@ import (
 	"context"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/history/speak"
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
@@ -48,7 +51,7 @@ func detect(ctx context.Context, s sdk.Scope) (sdk.Layer, error) {
 
 func (r repository) index(s sdk.Scope) index.Layer {
 	return index.Layer{
-		CacheDir: s.CacheDir, ID: "git-history 3 " + r.commonDir, Part: r.root + "\n" + r.gitDir, Only: r.sees,
+		CacheDir: s.CacheDir, ID: "git-history 4 " + r.commonDir, Part: r.root + "\n" + r.gitDir, Only: r.sees,
 		NewReader: func() index.Reader { return reader{r} },
 	}
 }
@@ -74,29 +77,53 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	// A question about the past may well mean a commit of an hour ago.
 	seesOwnWork := q.Intent.Asks
 	layer := history.Layer{
-		Index: r.index(q.Scope), Explains: hasExplanation, Summaries: true,
+		Index: r.index(q.Scope), Explains: explains, Summaries: true, Weights: speak.Commits,
 		View: index.View{
 			Skip: func(h index.Hit) bool { return !seesOwnWork && r.madeSince(q.Began, h) },
 			Crumb: func(h index.Hit, c *sdk.Crumb) bool {
-				finish(h.Time, c)
+				finish(h, c)
 				return true
 			},
 		},
 	}
+	layer.Rank = layer.RankItems
 	named, err := r.namedCommits(ctx, q, layer)
 	if err != nil || len(named) > 0 {
 		return sdk.Result{Crumbs: named}, err
 	}
 	res, err := layer.Answer(ctx, q)
 	res.Crumbs = r.withoutDropped(ctx, res.Crumbs)
+	if err == nil && q.Explain && len(res.Crumbs) > 0 {
+		err = r.addExcerpts(ctx, q, res.Crumbs[:min(len(res.Crumbs), q.Limit)])
+	}
 	return res, err
 }
 
-func finish(made time.Time, c *sdk.Crumb) {
+// addExcerpts gives each crumb the sentence of its commit's body that matches best.
+func (r repository) addExcerpts(ctx context.Context, q sdk.Query, crumbs []sdk.Crumb) error {
+	var keys []string
+	for _, c := range crumbs {
+		keys = append(keys, c.Key)
+	}
+	commits, err := r.readWith(ctx, keys, "log", "--no-walk=unsorted", "--no-notes", "--no-patch")
+	for _, c := range commits {
+		body := history.PassageOf(redact.Mask(c.explanation()))
+		at, _ := body.Best(q.Terms)
+		if i := slices.Index(keys, c.key()); i >= 0 {
+			crumbs[i].Excerpt = body.From(at)
+		}
+	}
+	return err
+}
+
+func finish(h index.Hit, c *sdk.Crumb) {
 	c.Location = c.Key
 	c.ByKey = true
-	if made.Unix() > 0 {
-		c.Time = made
+	if h.Time.Unix() > 0 {
+		c.Time = h.Time
+	}
+	if reason := reasonOf(h); reason != "" {
+		c.Summary = "Commit: " + reason
 	}
 }
 

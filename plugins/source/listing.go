@@ -69,10 +69,10 @@ func (l *listing) addFault(number int, err error) {
 // add reads one line. An item with a bad line number or time is kept without it.
 func (l *listing) add(number int, line []byte) error {
 	var given struct {
-		Key, Title, Location, Line, Time, Author scalar
-		Body                                     string
-		Labels                                   scalars
-		ByKey                                    bool `json:"by_key"`
+		Key, Title, Location, Line, Time, Author, Summary scalar
+		Body                                              string
+		Labels                                            scalars
+		ByKey                                             bool `json:"by_key"`
 	}
 	// A program that joins files may pass on the byte order mark of each.
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
@@ -103,7 +103,7 @@ func (l *listing) add(number int, line []byte) error {
 	when, timeErr := parseTime(string(given.Time))
 	l.entries = append(l.entries, index.Entry{
 		Key: key, Title: oneLine(string(given.Title)), Body: given.Body, Location: string(given.Location), Line: inFile,
-		Time: when, Labels: given.Labels, Author: string(given.Author), ByKey: given.ByKey,
+		Time: when, Labels: given.Labels, Author: string(given.Author), ByKey: given.ByKey, Summary: oneLine(string(given.Summary)),
 	})
 	if lineErr != nil {
 		return lineErr

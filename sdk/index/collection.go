@@ -28,10 +28,11 @@ type Entry struct {
 	Line int
 	// Time is shown as a date, and makes a new entry worth a briefing.
 	Time time.Time
-	// Labels, Author and ByKey go into the crumb, and are not searched. See [sdk.Crumb].
-	Labels []string
-	Author string
-	ByKey  bool
+	// Labels, Author, ByKey and Summary go into the crumb, and are not searched. See [sdk.Crumb].
+	Labels  []string
+	Author  string
+	ByKey   bool
+	Summary string
 }
 
 // Collection is a layer that is listed whole.

@@ -26,6 +26,7 @@ type entryMeta struct {
 	Labels   []string `json:",omitempty"`
 	Author   string   `json:",omitempty"`
 	ByKey    bool     `json:",omitempty"`
+	Summary  string   `json:",omitempty"`
 	// Whole is true if the entry is all that its location holds, so that the headings
 	// of its body can be found there.
 	Whole bool `json:",omitempty"`
@@ -118,6 +119,7 @@ func (e Entry) item(s sdk.Scope, whole bool) Item {
 // meta is masked, as the index keeps it in the clear.
 func (e Entry) meta(whole bool) entryMeta {
 	meta := entryMeta{Location: maskAddress(cmp.Or(e.Location, e.Key)), Line: e.Line, Author: redact.Mask(e.Author), ByKey: e.ByKey, Whole: whole}
+	meta.Summary = redact.Mask(e.Summary)
 	for _, label := range e.Labels {
 		meta.Labels = append(meta.Labels, redact.Mask(label))
 	}
@@ -159,6 +161,7 @@ func completeCrumb(s sdk.Scope, h Hit, c *sdk.Crumb) {
 	c.Labels = meta.Labels
 	c.Author = meta.Author
 	c.ByKey = meta.ByKey
+	c.Summary = meta.Summary
 	if !meta.Whole {
 		c.Section = ""
 	}

@@ -71,6 +71,9 @@ func (s *store) find(q sdk.Query, v View) (findings, error) {
 			f.visibility[id] = Excluded
 		}
 	}
+	if q.Mode == sdk.File {
+		return f.postmortems()
+	}
 	linked, err := f.linked(q.Links)
 	if err != nil || q.Mode == sdk.Literal {
 		return findings{candidates: linked}, err
@@ -113,9 +116,9 @@ func (f finder) items(query string, args, more []any, fn func(id int64, c candid
 	var id, millis int64
 	var h Hit
 	return f.each(query, args, append([]any{&id, &h.Key, &h.Title, &h.Meta, &millis}, more...), func() {
-		if f.visibilityOf(id) != Excluded && f.has(h.Key) {
+		h.Time = time.UnixMilli(millis)
+		if f.visibilityOf(id) != Excluded && f.has(h.Key) && f.query.Within.Holds(h.Time) {
 			h.Group = f.groups[groupOf(id)]
-			h.Time = time.UnixMilli(millis)
 			fn(id, candidate{h, sdk.Crumb{Key: h.Key, Title: h.Title}, f.visibilityOf(id)})
 		}
 	})

@@ -17,12 +17,20 @@ import (
 // from all of its text.
 const itemShare = 0.3
 
+// groupsOfEvent is how many groups are read for a hook event, which cannot wait as a command can.
+const groupsOfEvent = 12
+
+// laterShare is the least share of the best item's evidence with which a later one returns to its subject.
+const laterShare = 0.6
+
 // GroupRanking is the answer of [Layer.RankGroups].
 type GroupRanking struct {
 	// Matches has the best first.
 	Matches []GroupMatch
 	// LogOdds says how likely the best is to answer the search. At 0 it is worth showing.
 	LogOdds float64
+	// Margin is the logarithm of the best's evidence over what chance would give.
+	Margin float64
 	// Groups counts all groups, and Holders those that hold each of the query's terms.
 	Groups  int
 	Holders []int
@@ -35,19 +43,21 @@ type GroupMatch struct {
 	Hit
 	// Line is the item's best line, or 0.
 	Line int
+	// Later is the group's last item that comes after Hit, has another title and matches nearly as well, if any.
+	Later Hit
 	// Share is the group's evidence over the best group's, from 0 to 1.
 	Share float64
 	// Explanation says what each term adds, if the query asks for that.
 	Explanation string
 }
 
-// RankGroups answers an outright search with whole groups, such as conversations, in
+// RankGroups answers a search with whole groups, such as conversations, in
 // which the words of one subject are spread over many items. It reads every item of the
 // likeliest groups, so it is slower than [Layer.Answer]. Of the view it uses Group and Skip.
 // favour gives the log odds that count for an item of a certain time.
 func (l Layer) RankGroups(ctx context.Context, q sdk.Query, v View, favour func(time.Time) float64) (GroupRanking, error) {
 	var ranking GroupRanking
-	pending, err := l.serve(ctx, newRequest(true), func(s *store) (err error) {
+	pending, err := l.serve(ctx, newRequest(q.Event == ""), func(s *store) (err error) {
 		if err := s.loadGroups(); err != nil {
 			return err
 		}
@@ -173,7 +183,9 @@ func (r *groupRanker) likeliest(groups map[int]*groupSummary) (chosen []*groupSu
 		for i, n := range g.holding {
 			evidence += r.groupScorer.Weight(i) * float64(n) / (float64(n) + half)
 		}
-		if evidence > 0 && g.id < len(r.visibility) && r.visibility[g.id] != Excluded {
+		within := r.query.Within
+		overlaps := !time.UnixMilli(g.last).Before(within.Since) && (within.Until.IsZero() || time.UnixMilli(g.first).Before(within.Until))
+		if evidence > 0 && overlaps && g.id < len(r.visibility) && r.visibility[g.id] != Excluded {
 			g.rough = score.Fitted.Rank.Evidence*math.Log(evidence) + max(r.favour(time.UnixMilli(g.first)), r.favour(time.UnixMilli(g.last)))
 			chosen = append(chosen, g)
 		}
@@ -181,7 +193,11 @@ func (r *groupRanker) likeliest(groups map[int]*groupSummary) (chosen []*groupSu
 	slices.SortFunc(chosen, func(a, b *groupSummary) int {
 		return cmp.Or(cmp.Compare(b.rough, a.rough), cmp.Compare(b.last, a.last), a.id-b.id)
 	})
-	return chosen[:min(len(chosen), r.wanted())]
+	wanted := r.wanted()
+	if r.query.Event != "" {
+		wanted = groupsOfEvent
+	}
+	return chosen[:min(len(chosen), wanted)]
 }
 
 // read scores a group's items one by one, and then their text as a whole.
@@ -201,6 +217,9 @@ func (r *groupRanker) read(group int) (best groupCandidate, err error) {
 				return
 			}
 			rank := itemShare*r.itemScorer.Rank(&found) + r.favour(c.hit.Time)
+			if c.hit.Title != best.Title && rank >= best.rank+itemShare*score.Fitted.Rank.Evidence*math.Log(laterShare) {
+				best.Later = c.hit
+			}
 			if rank > best.rank {
 				best = groupCandidate{GroupMatch: GroupMatch{Hit: c.hit, Line: found.Line}, family: family, rank: rank}
 			}
@@ -228,6 +247,7 @@ func (r *groupRanker) judge(candidates []groupCandidate) (ranking GroupRanking) 
 	}
 	if len(findings) > 0 {
 		_, verdict := r.groupScorer.Score(findings)
+		ranking.Margin = verdict.Margin
 		// A search stands by itself and asks, so it counts as an opening and as a question.
 		ranking.LogOdds = verdict.Contributions.Sum() + score.Fitted.Conversation.Contributions(true, true, verdict.Margin).Sum()
 	}

@@ -133,6 +133,7 @@ type View struct {
 //   - Literal: the items that hold its links. The index keeps no text, so a
 //     probe looks for literal text in the layer itself.
 //   - Brief: the best Own items for its terms, and see View.Recent.
+//   - File: the postmortems that name its path.
 //
 // A hook event waits for the update for at most 300 ms, and a command for about two
 // seconds or most of the time that ctx has left. After that the answer is Partial,

@@ -111,7 +111,7 @@ func (f finder) fill(list *candidateList, meanSize float64) error {
 		ids := f.best(f.roughScores, meanSize, n)
 		err := f.items("SELECT items.id, items.key, title, meta, time, family, headings, stream FROM json_each(?) CROSS JOIN items ON items.id = value",
 			[]any{jsonList(ids[read:])}, []any{&family, &headings, &stream}, add)
-		if err != nil || len(ids) < n || n >= maxCandidates/4 || len(list.candidates) >= min(f.query.Limit, f.wanted()) {
+		if err != nil || len(ids) < n || n >= maxCandidates/4 && f.query.Within.IsZero() || len(list.candidates) >= min(f.query.Limit, f.wanted()) {
 			return err
 		}
 		read = len(ids)

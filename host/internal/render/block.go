@@ -63,8 +63,8 @@ func (b Block) Render(crumbs []crumb.Crumb) string {
 	}
 	if layers != nil {
 		lines = append(lines, "")
-		if len(b.Unmatched) > 0 && !b.MidTurn && b.Occasion == AtWords {
-			lines = append(lines, "no matches: "+names(b.Unmatched))
+		if !b.MidTurn && b.Occasion == AtWords {
+			lines = append(lines, b.unmatched()...)
 		}
 		lines = append(lines, b.closing(crumbs))
 	}
@@ -81,6 +81,20 @@ func (b Block) Render(crumbs []crumb.Crumb) string {
 	}
 	return open + "\n" + strings.Join(lines, "\n") + "\n" + Close
 }
+
+// unmatched names the layers that have no crumb. A search may well find something in one that
+// had a weak match, so the agent must not hear that there is none.
+func (b Block) unmatched() (lines []string) {
+	if empty := slices.DeleteFunc(slices.Clone(b.Unmatched), hasWeakMatch); len(empty) > 0 {
+		lines = append(lines, "no matches: "+names(empty))
+	}
+	if weak := slices.DeleteFunc(slices.Clone(b.Unmatched), func(a crumb.Answer) bool { return !hasWeakMatch(a) }); len(weak) > 0 {
+		lines = append(lines, "nothing sure enough: "+names(weak))
+	}
+	return lines
+}
+
+func hasWeakMatch(a crumb.Answer) bool { return len(a.Crumbs) > 0 }
 
 // readFirst closes a block that points to a page. In a trial, agents opened the right
 // page twice as often after this sentence as after "These may already hold the
@@ -104,9 +118,9 @@ func (b Block) closing(crumbs []crumb.Crumb) string {
 	}
 	switch {
 	case b.Occasion == AtStart:
-		return "These match the recent work in this project. One that covers the task is best read before the code."
+		return "These are from the recent work in this project. One that covers the task is best read before the code."
 	case b.Occasion == AtFile:
-		return "This is recent work on that file. It may say why the file is as it is."
+		return "This is earlier work on that file. It may say why the file is as it is."
 	case b.Occasion == AtFailure:
 		return "The same error was met before. That record may say what was done about it."
 	case pages:
@@ -154,6 +168,9 @@ func (b Block) Reminder() string {
 	heading := "No matches in any layer. Available layers:"
 	if slices.ContainsFunc(b.Answers, func(a crumb.Answer) bool { return a.State == crumb.Failed || a.Partial }) {
 		heading = "No matches in these layers:"
+	}
+	if slices.ContainsFunc(b.Unmatched, hasWeakMatch) {
+		heading = "Nothing was sure enough to show, but a search may find more. Available layers:"
 	}
 	for count, describe := len(b.Unmatched), true; ; describe = false {
 		list := heading

@@ -16,20 +16,22 @@ func HasStem(terms []Term, stem string) bool {
 // upkeepStems name work that every project does over and over.
 const upkeepStems = " bump changelog chore clippi conflict dependabot dep eslint fmt gofmt lint lockfil pr prettier readm rebas reformat regener releas review typecheck typo "
 
-// IsChore reports whether the terms are those of a routine request and name nothing else, as
-// "add a test for this" and "bump the version" do. Memory has nothing to say on those.
+// IsUpkeep reports whether the terms name upkeep and nothing else, as "bump the version" does.
+// Beside a subject such a word is the product's own, as in "retry push notifications".
+func IsUpkeep(terms []Term) bool {
+	isUpkeep := func(t Term) bool { return strings.Contains(upkeepStems, " "+t.Stem+" ") }
+	return slices.ContainsFunc(terms, isUpkeep) &&
+		!slices.ContainsFunc(terms, func(t Term) bool { return !isUpkeep(t) && words.Prior(t.Text, t.Stem) > words.Everyday })
+}
+
+// IsChore reports whether a request is for upkeep, or is one that any project gets, such as
+// "add a test for this". Memory has nothing to say on those.
 func IsChore(terms []Term) bool {
 	var scored []score.Term
-	upkeep, subject := false, false
 	for _, t := range terms {
 		scored = append(scored, score.Term(t))
-		if strings.Contains(upkeepStems, " "+t.Stem+" ") {
-			upkeep = true
-		} else if words.Prior(t.Text, t.Stem) > words.Everyday {
-			subject = true
-		}
 	}
-	return upkeep && !subject || score.Fitted.IsChore(scored)
+	return IsUpkeep(terms) || score.Fitted.IsChore(scored)
 }
 
 // NamesSubject reports whether a text says what it is about. "B", "approved" and "CI failed

@@ -44,13 +44,22 @@ func split(chunk string) []Token {
 // wordTokens gives the token of a single word, or none for a stop word.
 func wordTokens(text string) []Token {
 	word := fold(shortHash(text))
-	if word == "" || isStop(word) && !IsAcronym(text) {
+	// The stemmer leaves the plural of "MVPs" and "CPUs", and of "llms", which has no vowel.
+	if singular, isPlural := strings.CutSuffix(text, "s"); isPlural && (IsAcronym(singular) || hasNoVowel(singular)) {
+		word = fold(singular)
+	}
+	if word == "" || isStop(word) && !IsAcronym(strings.TrimSuffix(text, "s")) {
 		return nil
 	}
 	if first, size := utf8.DecodeRuneInString(word); size == len(word) && !isLetterName(text) && !unicode.IsDigit(first) {
 		return nil
 	}
 	return []Token{token(text, stem(word), Word)}
+}
+
+// hasNoVowel leaves out the starts of "css" and "https", which are no plurals.
+func hasNoVowel(s string) bool {
+	return len(s) > 2 && s != "http" && strings.Trim(s, "bcdfghjklmnpqrstvwxz") == "" && !strings.HasSuffix(s, "s")
 }
 
 // isLetterName reports whether a single letter can be a name, as C and R are.

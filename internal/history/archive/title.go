@@ -11,25 +11,24 @@ import (
 	"github.com/brainspike/brainspike/internal/redact"
 )
 
-// Titles gives each exchange's subject: the latest prompt that has one, since "yes, go on"
-// names nothing. Titles are not stored, so none outlives the words that it came from.
+// Titles gives each exchange's subject. That is its prompt's if it names one, and else the
+// subject before it, since "B" and "yes, go on" name nothing. Titles are not stored, so none
+// outlives the words that it came from.
 func (c Conversation) Titles() []string {
 	titles := make([]string, len(c.Exchanges))
-	subject := c.Title
+	subject, named := c.Title, c.Title != ""
 	for i, x := range c.Exchanges {
-		first := slices.IndexFunc(x.Steps, Step.IsSpeech)
-		if first < 0 {
-			titles[i] = subject
-			continue
+		title, names := subject, named
+		if first := slices.IndexFunc(x.Steps, Step.IsSpeech); first >= 0 {
+			own, ownNames := headline(x.Steps[first].Text)
+			isPrompt := x.Steps[first].Kind == Prompt
+			if isPrompt && (ownNames || !named && hasTerms(own)) || subject == "" {
+				title, names = own, ownNames
+			}
 		}
-		own := headline(x.Steps[first].Text)
-		if x.Steps[first].Kind == Prompt && hasSubject(own) || subject == "" {
-			titles[i] = own
-		} else {
-			titles[i] = subject
-		}
+		titles[i] = title
 		if !x.TakenBack {
-			subject = titles[i]
+			subject, named = title, names
 		}
 	}
 	return titles
@@ -39,21 +38,22 @@ func (c Conversation) Titles() []string {
 func (c Conversation) Subject() string {
 	titles := c.Titles()
 	for i, title := range titles {
-		if hasSubject(title) && !c.Exchanges[i].TakenBack {
+		if hasTerms(title) && !c.Exchanges[i].TakenBack {
 			return cmp.Or(c.Title, title)
 		}
 	}
 	return cmp.Or(titles...)
 }
 
-func hasSubject(title string) bool {
-	return len(text.Terms(strings.ReplaceAll(title, redact.Marker, ""))) > 0
-}
+func hasTerms(title string) bool { return len(text.Terms(withoutMarkers(title))) > 0 }
+
+func withoutMarkers(s string) string { return strings.ReplaceAll(s, redact.Marker, "") }
 
 // markup matches the tag that a text starts with, or a marker of something pasted.
 var markup = regexp.MustCompile(`^\s*(<([A-Za-z][\w:.-]*)(\s[^<>]*)?>|\[(Image|Pasted text) #[^\]]*\])`)
 
-func headline(message string) string {
+// headline starts at the first sentence that names a subject, if there is one.
+func headline(message string) (title string, names bool) {
 	const maxMarkups = 8
 	// New versions of a client bring new wrappers, so a title loses even those that are unknown.
 	for range maxMarkups {
@@ -63,7 +63,15 @@ func headline(message string) string {
 		}
 		message = strings.Replace(message[len(found[0]):], "</"+found[2]+">", " ", 1)
 	}
-	return words.Headline(OneLine(Cut(message, 1000)))
+	message = Cut(message, 1000)
+	title = OneLine(message)
+	for _, sentence := range text.Sentences(message) {
+		if at := strings.Index(title, sentence); at >= 0 && text.NamesSubject(withoutMarkers(sentence)) {
+			return words.Headline(title[at:]), true
+		}
+	}
+	title = words.Headline(title)
+	return title, text.NamesSubject(withoutMarkers(title))
 }
 
 // OneLine joins the words of a text with single spaces.

@@ -21,7 +21,7 @@ func (p Period) IsZero() bool { return p.Since.IsZero() && p.Until.IsZero() }
 
 // Holds reports whether a moment lies in the period.
 func (p Period) Holds(at time.Time) bool {
-	return !at.Before(p.Since) && (p.Until.IsZero() || at.Before(p.Until))
+	return (p.Since.IsZero() || !at.Before(p.Since)) && (p.Until.IsZero() || at.Before(p.Until))
 }
 
 // ReadDate reads the value of a flag, in any form that a prompt may use: 2026-03-04, "4 March",

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
@@ -39,9 +40,6 @@ const (
 	// episodes.
 	hubChanges = 6
 	hubWindow  = 40
-
-	// maxLookedUp bounds the items that one look-up reads.
-	maxLookedUp = 400
 )
 
 // FileLinks gives the links by which File mode finds an item that changed these files.
@@ -91,44 +89,43 @@ func (l Layer) changesTo(ctx context.Context, q sdk.Query, prefixes ...string) (
 	for _, prefix := range prefixes {
 		links = append(links, prefix+relative, prefix+q.Path, prefix+filepath.Join(q.MainRoot, relative))
 	}
-	changes, partial, err = l.Index.Lookup(ctx, index.Selection{Links: links, Group: l.isOwnGroup, Limit: maxLookedUp})
-	return slices.DeleteFunc(changes, l.skips), partial, err
+	return l.Select(ctx, q, index.Selection{Links: links})
 }
 
-// atFile gives the latest change to the file that explains itself, if it is recent.
+// atFile gives the latest change to the file that explains itself, if it is recent. Else it
+// gives the latest scar, of any age.
 func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	changes, partial, err := l.changesTo(ctx, q, focusedLink, broadLink)
 	res := sdk.Result{Partial: partial}
-	present := q.Intent.Now
-	latest := slices.IndexFunc(changes, func(h index.Hit) bool {
-		return present.Sub(h.Time).Abs() <= maxFileAge && (l.Explains == nil || l.Explains(h)) && !isChore(h.Title)
-	})
-	if err != nil || latest < 0 {
+	if err != nil || len(changes) == 0 {
 		return res, err
 	}
-	change := changes[latest]
-	age := present.Sub(change.Time).Abs()
 	episodes := l.latestOfEachEpisode(changes)
-	lately := countSince(episodes, present.Add(-busyPeriod))
-	if lately >= busyChanges {
-		return res, nil
-	}
-	hub, err := l.dominates(ctx, episodes)
-	if err != nil || hub {
+	lately := countSince(episodes, q.Intent.Now.Add(-busyPeriod))
+	if hub, err := l.dominates(ctx, q, episodes); err != nil || hub || lately >= busyChanges {
 		return res, err
 	}
-	if age > l.freshFor() {
-		if lately > quietChanges || !l.Summaries && !namesSubject(change.Title) {
-			return res, nil
+	focused, _, err := l.changesTo(ctx, q, focusedLink)
+	for _, h := range changes {
+		if l.Explains != nil && !l.Explains(h) || text.IsUpkeep(text.SearchTerms(h.Title)) {
+			continue
 		}
-		focused, _, err := l.changesTo(ctx, q, focusedLink)
-		if err != nil || !slices.Contains(focused, change) {
-			return res, err
+		age, isFocused := q.Intent.Now.Sub(h.Time).Abs(), slices.Contains(focused, h)
+		isQuiet := age <= maxFileAge && isFocused && lately <= quietChanges && (l.Summaries || text.NamesSubject(h.Title))
+		if age <= l.freshFor() || isQuiet || isFocused && IsScar(h.Title) {
+			// Of several layers' crumbs the host shows the best, and so the newest.
+			res.Crumbs = l.finish([]Match{newMatch(h, 0.9-0.3*min(1, float64(age)/float64(maxFileAge)), "it changed the file")})
+			break
 		}
 	}
-	// Of several layers' crumbs the host shows the best, and so the newest.
-	res.Crumbs = l.finish([]match{newMatch(change, 0.9-0.3*float64(age)/float64(maxFileAge), "it changed the file lately")}, 1)
-	return res, nil
+	return res, err
+}
+
+// IsScar reports whether a title tells of something that went wrong: a revert, a fix or a postmortem.
+func IsScar(title string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(title), " ")
+	first, _, _ = strings.Cut(first, "(")
+	return slices.Contains([]string{"revert", "fix", "fixed", "fixes", "hotfix", "bugfix"}, strings.Trim(first, ":![]")) || index.IsPostmortem(title)
 }
 
 func (l Layer) freshFor() time.Duration {
@@ -149,22 +146,10 @@ func countSince(hits []index.Hit, since time.Time) (count int) {
 
 // dominates reports whether so much of the work changes a file that its last change says
 // nothing about the next. episodes are the file's, the newest first.
-func (l Layer) dominates(ctx context.Context, episodes []index.Hit) (bool, error) {
+func (l Layer) dominates(ctx context.Context, q sdk.Query, episodes []index.Hit) (bool, error) {
 	if len(episodes) < hubChanges {
 		return false, nil
 	}
-	all, _, err := l.Index.Lookup(ctx, index.Selection{Since: episodes[hubChanges-1].Time, Group: l.isOwnGroup, Limit: maxLookedUp})
+	all, _, err := l.Select(ctx, q, index.Selection{Since: episodes[hubChanges-1].Time})
 	return len(l.latestOfEachEpisode(all)) <= hubWindow, err
-}
-
-// latestOfEachEpisode keeps the first hit of each episode.
-func (l Layer) latestOfEachEpisode(hits []index.Hit) (latest []index.Hit) {
-	seen := map[string]bool{}
-	for _, h := range hits {
-		if episode := l.episode(h); !seen[episode] {
-			seen[episode] = true
-			latest = append(latest, h)
-		}
-	}
-	return latest
 }

@@ -1,0 +1,28 @@
+package pick
+
+import (
+	"testing"
+
+	"github.com/brainspike/brainspike/host/internal/crumb"
+	"github.com/brainspike/brainspike/internal/engine/score"
+)
+
+func TestPagesLeaveRoomForARecordWithASummary(t *testing.T) {
+	answer := func(probe, summary string, chance float64, keys ...string) crumb.Answer {
+		a := crumb.Answer{Probe: probe, State: crumb.Answered}
+		for _, key := range keys {
+			a.Crumbs = append(a.Crumbs, crumb.Crumb{Probe: probe, Key: key, Title: key, Summary: summary, Score: &chance})
+		}
+		return a
+	}
+	for summary, want := range map[string]string{"": "abc", "It was the pool.": "abx"} {
+		var got string
+		gathered := Gather([]crumb.Answer{answer("pages", "", 0.9, "a", "b", "c"), answer("talks", summary, 0.6, "x")}, nil, nil)
+		for _, c := range Choose(gathered, Turn{Params: &score.Fitted.Params}, Memory{}).Kept() {
+			got += c.Key
+		}
+		if got != want {
+			t.Errorf("with the summary %q, got %s", summary, got)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package conversations
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/brainspike/brainspike/internal/debuglog"
+	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/plugins/internal/history"
+	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/text"
+)
+
+// mayBeShown is true of a crumb that even an eager host could show.
+func mayBeShown(q sdk.Query, c sdk.Crumb) bool {
+	const eager = 0.2
+	return q.Event == "" || c.Score == nil || *c.Score >= eager
+}
+
+// summarise gives each crumb the words that say why it is there. Only now are their
+// conversations read. A crumb is still worth showing if that fails.
+func (p *project) summarise(q sdk.Query, crumbs []sdk.Crumb) {
+	if q.Event == "" && !q.Explain {
+		return
+	}
+	for i, crumb := range crumbs[:min(len(crumbs), q.Limit)] {
+		id, line := archive.ParseKey(crumb.Key)
+		c, err := p.load(id)
+		debuglog.Dropped("read a conversation for its summary", err)
+		if at, found := c.At(line); found {
+			crumbs[i].Summary = summary(q, c.Exchanges[:at+1], crumb.Title)
+			crumbs[i].Excerpt = crumbs[i].Summary
+		}
+	}
+}
+
+// summary quotes the last of the exchanges, and says whose words they are.
+func summary(q sdk.Query, exchanges []archive.Exchange, title string) string {
+	x := exchanges[len(exchanges)-1]
+	switch {
+	case q.Mode == sdk.Brief, q.Intent.Recap && len(q.Intent.Subject) == 0:
+		return lastAnswer(exchanges)
+	case q.Mode == sdk.Failure:
+		return afterFailure(x, errorLink(q.Text))
+	case q.Mode == sdk.File:
+		name := text.SearchTerms(filepath.Base(q.Path))
+		q.Intent.Subject = name[:min(1, len(name))] // the whole name, without its parts
+	}
+	return cmp.Or(bestSentence(x, q.Intent.Subject, title), quote(archive.Reply, history.PassageOf(x.Outcome()).Opening()))
+}
+
+// lastAnswer quotes the end of the last answer that the agent gave.
+func lastAnswer(exchanges []archive.Exchange) string {
+	for _, x := range slices.Backward(exchanges) {
+		if end := history.PassageOf(x.Outcome()).End(); end != "" && !x.TakenBack {
+			return quote(archive.Reply, end)
+		}
+	}
+	return ""
+}
+
+// afterFailure quotes what the agent said after it last met the error.
+func afterFailure(x archive.Exchange, link string) (said string) {
+	for _, s := range slices.Backward(x.Steps) {
+		switch {
+		case s.Kind == archive.Reply:
+			said = s.Text
+		case s.Kind == archive.Failure && errorLink(s.Text) == link:
+			return quote(archive.Reply, history.PassageOf(said).Opening())
+		}
+	}
+	return ""
+}
+
+// bestSentence passes over what the title says already. Of the agent's messages it prefers the
+// last, since those before it mostly announce a step.
+func bestSentence(x archive.Exchange, terms []text.Term, title string) (best string) {
+	const onTheWay = 0.6
+	title = strings.TrimSuffix(archive.Cut(title, 70), "…") // the host shows no more of it
+	var most float64
+	for _, s := range x.Steps {
+		if !s.IsSpeech() || s.Kind == archive.Link {
+			continue
+		}
+		said := slices.DeleteFunc(history.PassageOf(archive.Cut(s.Text, maxSearched)), func(sentence string) bool {
+			return s.Kind == archive.Prompt && (strings.Contains(title, sentence) || strings.HasPrefix(sentence, title))
+		})
+		at, weight := said.Best(terms)
+		if !s.ByUser() && s.Text != x.Outcome() {
+			weight *= onTheWay
+		}
+		if weight > 0 && weight >= most {
+			best, most = quote(s.Kind, said.From(at)), weight
+		}
+	}
+	return best
+}
+
+func quote(kind archive.Kind, words string) string {
+	switch {
+	case words == "":
+		return ""
+	case kind == archive.Reply:
+		return "Agent: " + words
+	case kind == archive.Relayed:
+		return "Relayed: " + words
+	}
+	return "User: " + words
+}

@@ -1,0 +1,127 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/brainspike/brainspike/internal/engine/score"
+	"github.com/brainspike/brainspike/internal/engine/text"
+	"github.com/brainspike/brainspike/internal/history/speak"
+	"github.com/brainspike/brainspike/sdk"
+	"github.com/brainspike/brainspike/sdk/index"
+)
+
+const (
+	// The runner-up returns to the best match's subject if it is later and has runnerUpShare
+	// of its evidence. One further down needs alikeShare.
+	runnerUpShare = 0.35
+	alikeShare    = 0.7
+	// LaterLabel marks the crumb of a record that returns to the subject of the one before it.
+	LaterLabel = "later on the same subject"
+)
+
+// Ranking is what a search of a layer finds.
+type Ranking struct {
+	// Matches has the best first, one for each episode, with the scores that `search` gives.
+	Matches []Match
+	// Found and Margin are those of the best, as in [speak.Evidence].
+	Found, Margin float64
+	Partial       bool
+}
+
+// Evidence is what decides whether a prompt gets the best match, of which there must be one.
+func (r Ranking) Evidence(q sdk.Query) speak.Evidence {
+	e := speak.Evidence{Intent: q.Intent, Opening: q.Opening, Found: r.Found, Margin: r.Margin}
+	if len(r.Matches) >= score.Rivals {
+		e.Rival = r.Matches[score.Rivals-1].Share
+	}
+	title := text.SearchTerms(r.Matches[0].Hit.Title)
+	shared := slices.DeleteFunc(slices.Clone(title), func(t text.Term) bool { return !text.HasStem(q.Terms, t.Stem) })
+	if len(shared) > 1 {
+		e.Title = float64(len(shared)) / float64(len(title))
+	}
+	return e
+}
+
+// search gives the records that the query names, those that match its subject, and those of a
+// recap. A search on the command line holds nothing back.
+func (l Layer) search(ctx context.Context, q sdk.Query) (sdk.Result, error) {
+	matches, partial, err := l.named(ctx, q)
+	if err == nil && len(q.Intent.Subject) > 0 && (q.Event == "" || len(matches) == 0) {
+		var r Ranking
+		r, err = l.Rank(ctx, q)
+		partial = r.Partial
+		if q.Event != "" {
+			r.Matches = l.spoken(q, r)
+		}
+		matches = append(matches, r.Matches...)
+	}
+	if err == nil && q.Intent.Recap {
+		var latest []Match
+		latest, partial, err = l.recap(ctx, q)
+		// A weak match must not stand in for its own item in the recap.
+		matches = slices.DeleteFunc(matches, func(m Match) bool { return len(latest) > 0 && *m.Crumb.Score < sdk.WorthShowing })
+		matches = append(matches, latest...)
+	}
+	if q.Event == "" {
+		episodes := map[string]bool{}
+		matches = slices.DeleteFunc(matches, func(m Match) bool {
+			repeats := episodes[l.episode(m.Hit)]
+			episodes[l.episode(m.Hit)] = true
+			return repeats
+		})
+	}
+	// With no Margin, the host adds nothing of what it has learned from pages.
+	return sdk.Result{Crumbs: l.finish(matches), Partial: partial}, err
+}
+
+// spoken scores the best match for a prompt, and puts any later word on its subject beside it.
+// A weak match is given too, so that the host does not say that there is none.
+func (l Layer) spoken(q sdk.Query, r Ranking) []Match {
+	if len(r.Matches) == 0 {
+		return nil
+	}
+	best := r.Matches[0]
+	decision := l.Weights.Decide(r.Evidence(q))
+	best.Crumb.Score = new(score.Sigmoid(decision.Sum()))
+	best.Crumb.Explanation += "; at a prompt: " + decision.String()
+	later := best.Later
+	for i, m := range r.Matches[1:] {
+		if m.Hit.Time.After(best.Hit.Time) && (m.Share >= alikeShare || i == 0 && m.Share >= runnerUpShare && !l.Summaries) {
+			later = m.Hit
+			break
+		}
+	}
+	if later.Key == "" {
+		return []Match{best}
+	}
+	beside := newMatch(later, *best.Crumb.Score, "it returns to the subject of the best match")
+	beside.Crumb.Labels = []string{LaterLabel}
+	return []Match{best, beside}
+}
+
+// RankItems is a Rank for a layer whose items each stand by themselves.
+func (l Layer) RankItems(ctx context.Context, q sdk.Query) (r Ranking, err error) {
+	// A date tells less of a commit than of a conversation, since work lands later than it is done.
+	const ofFavour = 0.3
+	q.Terms, q.Links = q.Intent.Subject, nil
+	view := l.View
+	view.Crumb = func(h index.Hit, c *sdk.Crumb) bool {
+		c.Score = new(score.Sigmoid(score.Logit(*c.Score) + ofFavour*q.Intent.Period.Favour(h.Time)))
+		r.Matches = append(r.Matches, Match{Hit: h, Crumb: *c})
+		return false
+	}
+	res, err := l.Index.Answer(ctx, q, view)
+	r.Partial = res.Partial
+	if len(r.Matches) == 0 {
+		return r, err
+	}
+	slices.SortStableFunc(r.Matches, func(a, b Match) int { return cmp.Compare(*b.Crumb.Score, *a.Crumb.Score) })
+	r.Found, r.Margin = score.Logit(*r.Matches[0].Crumb.Score), *res.Margin
+	for i, m := range r.Matches {
+		r.Matches[i].Share = math.Exp((score.Logit(*m.Crumb.Score) - r.Found) / score.Fitted.Rank.Evidence)
+	}
+	return r, err
+}
