@@ -108,9 +108,8 @@ func query(ctx context.Context, q sdk.Query, path string) (res sdk.Result, err e
 func atFile(ctx context.Context, q sdk.Query, path string) (sdk.Result, error) {
 	a := newAudience(q.Scope)
 	return history.Layer{
-		Index:     indexOf(q.Scope, path),
-		Summaries: true,
-		Episode:   func(h index.Hit) string { return cmp.Or(h.Meta, h.Key) },
+		Index:   indexOf(q.Scope, path),
+		Episode: func(h index.Hit) string { return cmp.Or(h.Meta, h.Key) },
 		View: index.View{
 			Group: a.visibility,
 			Skip:  func(h index.Hit) bool { return !q.Began.IsZero() && h.Time.After(q.Began) },

@@ -32,6 +32,10 @@ func (p *project) summarise(q sdk.Query, crumbs []sdk.Crumb) {
 		if at, found := c.At(line); found {
 			crumbs[i].Summary = summary(q, c.Exchanges[:at+1], crumb.Title)
 			crumbs[i].Excerpt = crumbs[i].Summary
+			// A conversation's last prompts are mostly about merging its work.
+			if q.Mode == sdk.Brief {
+				crumbs[i].Title = c.Subject()
+			}
 		}
 	}
 }

@@ -77,7 +77,7 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	// A question about the past may well mean a commit of an hour ago.
 	seesOwnWork := q.Intent.Asks
 	layer := history.Layer{
-		Index: r.index(q.Scope), Explains: explains, Summaries: true, Weights: speak.Commits,
+		Index: r.index(q.Scope), Explains: explains, Weights: speak.Commits,
 		View: index.View{
 			Skip: func(h index.Hit) bool { return !seesOwnWork && r.madeSince(q.Began, h) },
 			Crumb: func(h index.Hit, c *sdk.Crumb) bool {

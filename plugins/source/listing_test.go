@@ -21,8 +21,8 @@ func parse(output string) ([]index.Entry, error) {
 }
 
 func TestSpellingsOfOneListing(t *testing.T) {
-	want := []index.Entry{{Key: "9", Title: "Cap retries", Line: 3, Labels: []string{"bug"}}, {Key: "b", Title: "B"}}
-	const first, second = `{"key": "9", "title": "Cap retries", "line": 3, "labels": ["bug"]}`, `{"key": "b", "title": "B"}`
+	want := []index.Entry{{Key: "9", Title: "Cap retries", Line: 3, Labels: []string{"bug"}}, {Key: "b", Title: "B", Summary: "Why"}}
+	const first, second = `{"key": "9", "title": "Cap retries", "line": 3, "labels": ["bug"]}`, `{"key": "b", "title": "B", "summary": "Why"}`
 	for _, output := range []string{
 		first + "\n" + second,
 		"\uFEFF" + first + "\r\n \r\n\r\n\uFEFF" + second + "\r\n",

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/internal/paths"
 )
 
 // Pages joins the pages that the layers offer for the map, the likeliest first. It
-// leaves out personal notes, muted pages, and whatever lies outside the project.
+// leaves out personal notes, boilerplate, muted pages, and whatever lies outside the project.
 func Pages(answers []crumb.Answer, root string, muted Muted) []crumb.Page {
 	var pages []crumb.Page
 	hidden := map[string]bool{}
@@ -23,7 +24,7 @@ func Pages(answers []crumb.Answer, root string, muted Muted) []crumb.Page {
 				page.Chance = 0
 			}
 			switch {
-			case a.Personal, page.Location == root, !paths.Within(root, page.Location), hidden[page.Location]:
+			case a.Personal, isBoilerplate(strings.TrimPrefix(page.Location, root)), page.Location == root, !paths.Within(root, page.Location), hidden[page.Location]:
 			case muted != nil && muted(page.Probe, page.Key, page.Location):
 				hidden[page.Location] = true
 				hiddenIn[filepath.Dir(page.Location)]++
@@ -42,4 +43,12 @@ func Pages(answers []crumb.Answer, root string, muted Muted) []crumb.Page {
 		}
 	}
 	return distinct
+}
+
+// isBoilerplate is true of a page whose name tells an agent nothing of the project: a code
+// host's forms, and the rules that a client's plugin applies by itself. A search still finds it.
+func isBoilerplate(path string) bool {
+	path = strings.ToLower(path)
+	return strings.HasPrefix(path, "/.claude/") && strings.HasSuffix(path, ".local.md") ||
+		slices.ContainsFunc([]string{"/issue_template", "/pull_request_template", "/code_of_conduct."}, func(name string) bool { return strings.Contains(path, name) })
 }

@@ -26,3 +26,13 @@ func TestPagesLeaveRoomForARecordWithASummary(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMapLeavesOutBoilerplate(t *testing.T) {
+	var a crumb.Answer
+	for _, name := range []string{".claude/hookify.no-jira.local.md", ".github/ISSUE_TEMPLATE/bug.md", "CODE_OF_CONDUCT.md", "docs/queues.md"} {
+		a.Pages = append(a.Pages, crumb.Page{Location: "/p/" + name})
+	}
+	if pages := Pages([]crumb.Answer{a}, "/p", nil); len(pages) != 1 || pages[0].Location != "/p/docs/queues.md" {
+		t.Errorf("got %+v", pages)
+	}
+}

@@ -38,13 +38,14 @@ func IsChore(terms []Term) bool {
 // again" do not.
 func NamesSubject(s string) bool {
 	terms := Terms(s)
-	var specific float64
+	var sum, most float64
 	for _, t := range terms {
-		if prior := words.Prior(t.Text, t.Stem); prior > words.Everyday {
-			specific += prior
+		if prior := words.Prior(t.Text, t.Stem); prior > words.Framing {
+			sum, most = sum+prior, max(most, prior)
 		}
 	}
-	return len(terms) > 1 && specific >= words.Rare && !IsChore(terms)
+	isBareCommand := strings.HasPrefix(s, "/") && !strings.Contains(s, " ")
+	return most > words.Everyday && sum >= 2*words.Common && !isBareCommand && !IsChore(terms)
 }
 
 // Sentences gives the prose of a text, each sentence on one line. It leaves out code and logs.

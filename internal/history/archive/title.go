@@ -37,9 +37,11 @@ func (c Conversation) Titles() []string {
 // Subject names the whole conversation.
 func (c Conversation) Subject() string {
 	titles := c.Titles()
-	for i, title := range titles {
-		if hasTerms(title) && !c.Exchanges[i].TakenBack {
-			return cmp.Or(c.Title, title)
+	for _, isSubject := range []func(string) bool{text.NamesSubject, hasTerms} {
+		for i, title := range titles {
+			if isSubject(withoutMarkers(title)) && !c.Exchanges[i].TakenBack {
+				return cmp.Or(c.Title, title)
+			}
 		}
 	}
 	return cmp.Or(titles...)
@@ -52,6 +54,9 @@ func withoutMarkers(s string) string { return strings.ReplaceAll(s, redact.Marke
 // markup matches the tag that a text starts with, or a marker of something pasted.
 var markup = regexp.MustCompile(`^\s*(<([A-Za-z][\w:.-]*)(\s[^<>]*)?>|\[(Image|Pasted text) #[^\]]*\])`)
 
+// folders matches those of a long path, which would fill a title before the file's name.
+var folders = regexp.MustCompile(`(\s)[@~]?/?(?:[\w.@()\[\]-]+/){3,}\b`)
+
 // headline starts at the first sentence that names a subject, if there is one.
 func headline(message string) (title string, names bool) {
 	const maxMarkups = 8
@@ -63,7 +68,7 @@ func headline(message string) (title string, names bool) {
 		}
 		message = strings.Replace(message[len(found[0]):], "</"+found[2]+">", " ", 1)
 	}
-	message = Cut(message, 1000)
+	message = folders.ReplaceAllString(Cut(message, 1000), "$1")
 	title = OneLine(message)
 	for _, sentence := range text.Sentences(message) {
 		if at := strings.Index(title, sentence); at >= 0 && text.NamesSubject(withoutMarkers(sentence)) {

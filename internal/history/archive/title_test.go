@@ -7,10 +7,10 @@ import (
 
 func TestAnExchangeIsTitledByItsSubject(t *testing.T) {
 	var c Conversation
-	for _, prompt := range []string{"hi", "Great, thanks. Now cap the quokka retries.", "B", "approved", "CI failed again", "Speed up the numbat export"} {
+	for _, prompt := range []string{"hi", "Great, thanks. Now cap the quokka retries.", "B", "approved", "/oneshot_merge", "Speed up @src/jobs/nightly/numbat.go"} {
 		c.Exchanges = append(c.Exchanges, Exchange{Steps: []Step{{Kind: Prompt, Text: prompt}}})
 	}
-	want := slices.Concat([]string{"hi"}, slices.Repeat([]string{"Now cap the quokka retries."}, 4), []string{"Speed up the numbat export"})
+	want := slices.Concat([]string{"hi"}, slices.Repeat([]string{"Now cap the quokka retries."}, 4), []string{"Speed up numbat.go"})
 	if got := c.Titles(); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -24,10 +24,8 @@ const (
 	// is a sweep, such as a rename or a reformatting.
 	MaxFiles = 20
 
-	// Any change is worth a crumb while it is fresh, since the work on it most likely goes
-	// on. A request says less than a summary does, and is fresh for less long.
-	freshSummary = 30 * time.Hour
-	freshRequest = 12 * time.Hour
+	// Any change is worth a crumb while it is fresh, since the work on it most likely goes on.
+	freshFor = 30 * time.Hour
 	// maxFileAge is for a focused change to a quiet file.
 	maxFileAge = 4 * day
 
@@ -111,8 +109,8 @@ func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 			continue
 		}
 		age, isFocused := q.Intent.Now.Sub(h.Time).Abs(), slices.Contains(focused, h)
-		isQuiet := age <= maxFileAge && isFocused && lately <= quietChanges && (l.Summaries || text.NamesSubject(h.Title))
-		if age <= l.freshFor() || isQuiet || isFocused && IsScar(h.Title) {
+		isQuiet := age <= maxFileAge && isFocused && lately <= quietChanges
+		if age <= freshFor || isQuiet || isFocused && IsScar(h.Title) {
 			// Of several layers' crumbs the host shows the best, and so the newest.
 			res.Crumbs = l.finish([]Match{newMatch(h, 0.9-0.3*min(1, float64(age)/float64(maxFileAge)), "it changed the file")})
 			break
@@ -126,13 +124,6 @@ func IsScar(title string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(title), " ")
 	first, _, _ = strings.Cut(first, "(")
 	return slices.Contains([]string{"revert", "fix", "fixed", "fixes", "hotfix", "bugfix"}, strings.Trim(first, ":![]")) || index.IsPostmortem(title)
-}
-
-func (l Layer) freshFor() time.Duration {
-	if l.Summaries {
-		return freshSummary
-	}
-	return freshRequest
 }
 
 func countSince(hits []index.Hit, since time.Time) (count int) {

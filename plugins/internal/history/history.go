@@ -34,9 +34,6 @@ type Layer struct {
 	// Explains reports whether an item says enough to be worth a crumb at a file that
 	// it changed, and IsIdle whether it holds no work for a recap. Either may be nil.
 	Explains, IsIdle func(index.Hit) bool
-	// Summaries says that each title states what was done, as a commit's subject does.
-	// By default a title is the request that began the work.
-	Summaries bool
 }
 
 // Match is an item with its unfinished crumb.

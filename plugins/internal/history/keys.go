@@ -39,6 +39,10 @@ func (l Layer) named(ctx context.Context, q sdk.Query) (matches []Match, partial
 		return nil, false, nil
 	}
 	for _, key := range q.Intent.Keys {
+		// Late in a conversation, "issue 2" is mostly an entry of a list that the agent gave.
+		if len(key) == len("#2") && q.Event != "" && !q.Opening && !q.Intent.Asks {
+			continue
+		}
 		var hits []index.Hit
 		for _, prefix := range []string{aboutLink, listedLink} {
 			var more []index.Hit

@@ -8,18 +8,20 @@ import (
 
 	"github.com/brainspike/brainspike/internal/engine/score"
 	"github.com/brainspike/brainspike/internal/engine/text"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/speak"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
 
 const (
-	// The runner-up returns to the best match's subject if it is later and has runnerUpShare
+	// One of the first runnersUp may return to the best match's subject if it has runnerUpShare
 	// of its evidence. One further down needs alikeShare.
+	runnersUp     = 2
 	runnerUpShare = 0.35
 	alikeShare    = 0.7
-	// LaterLabel marks the crumb of a record that returns to the subject of the one before it.
-	LaterLabel = "later on the same subject"
+	// laterLabel marks the crumb of a record that returns to the subject of the one before it.
+	laterLabel = "later on the same subject"
 )
 
 // Ranking is what a search of a layer finds.
@@ -87,19 +89,34 @@ func (l Layer) spoken(q sdk.Query, r Ranking) []Match {
 	decision := l.Weights.Decide(r.Evidence(q))
 	best.Crumb.Score = new(score.Sigmoid(decision.Sum()))
 	best.Crumb.Explanation += "; at a prompt: " + decision.String()
-	later := best.Later
-	for i, m := range r.Matches[1:] {
-		if m.Hit.Time.After(best.Hit.Time) && (m.Share >= alikeShare || i == 0 && m.Share >= runnerUpShare && !l.Summaries) {
-			later = m.Hit
-			break
-		}
-	}
+	later := laterWord(q, r.Matches)
 	if later.Key == "" {
 		return []Match{best}
 	}
 	beside := newMatch(later, *best.Crumb.Score, "it returns to the subject of the best match")
-	beside.Crumb.Labels = []string{LaterLabel}
+	beside.Crumb.Labels = []string{laterLabel}
 	return []Match{best, beside}
+}
+
+// laterWord gives the item that returns to the best match's subject after it, if any. Its own
+// title must name a part of that subject, since a long conversation touches on many.
+func laterWord(q sdk.Query, matches []Match) index.Hit {
+	best := matches[0]
+	subject := slices.Concat(q.Intent.Subject, text.Terms(best.Hit.Title))
+	returns := func(h index.Hit) bool {
+		return slices.ContainsFunc(text.Terms(h.Title), func(t text.Term) bool {
+			return words.Prior(t.Text, t.Stem) > words.Everyday && text.HasStem(subject, t.Stem)
+		})
+	}
+	for i, m := range matches[1:] {
+		if m.Hit.Time.After(best.Hit.Time) && (m.Share >= alikeShare || i < runnersUp && m.Share >= runnerUpShare) && returns(m.Hit) {
+			return m.Hit
+		}
+	}
+	if returns(best.Later) {
+		return best.Later
+	}
+	return index.Hit{}
 }
 
 // RankItems is a Rank for a layer whose items each stand by themselves.
