@@ -25,7 +25,7 @@ var floors = []floor{
 	{"real, with notes", dataset.Notes, 0.005},
 	{"asked", dataset.Hit, 0.84},
 	{"asked", dataset.CommitHit, 0.5},
-	{"history", dataset.AtPrompts, 0.06},
+	{"history", dataset.AtPrompts, 0.12},
 	{"history", dataset.AtFiles, 0.25},
 	{"eval", dataset.Hit, 0.903},
 	{"eval", dataset.MRR, 0.844},

@@ -24,7 +24,8 @@ func TestBlockHasTheContractsShape(t *testing.T) {
 		"good (2 matches, run `brainspike search --probe good \"<query>\"` for more):\n" +
 		"  - \"Retry policy\" (docs/retries.md:12, § Backoff)\n" +
 		"  - \"A lesser one\" (#7, shop)\n\n" +
-		"no matches: empty, weak\n" +
+		"no matches: empty\n" +
+		"nothing sure enough: weak\n" +
 		"A page that covers the task is best read before the code: it records decisions that the code does not show.\n" +
 		"=== end brainspike ==="
 	if got := u.Prompt(retryPrompt); got != want {

@@ -56,7 +56,7 @@ func Run(ctx context.Context, s *fanout.Session, req fanout.Request) Result {
 	r := Result{Intent: req.Intent, Answers: s.Query(ctx, req)}
 	for i, a := range r.Answers {
 		r.Answers[i].Crumbs = slices.DeleteFunc(a.Crumbs, func(c crumb.Crumb) bool {
-			return !meetsFilters(c, req) || s.Interactive && isRunningBeside(c, s.Conversation)
+			return !meetsFilters(c, req) || s.Interactive && isRunning(c) && (c.Group != s.Conversation || req.Compacted.IsZero())
 		})
 	}
 	var muted switches.Muted
@@ -85,11 +85,9 @@ func meetsFilters(c crumb.Crumb, req fanout.Request) bool {
 	return (within.IsZero() || c.Unix != 0 && within.Holds(time.Unix(c.Unix, 0))) && (req.Agent == "" || c.Agent == req.Agent)
 }
 
-// isRunningBeside is for a command of an agent that another agent started. Nothing tells
-// which of their conversations is the inner one, and a probe is told of only one.
-func isRunningBeside(c crumb.Crumb, told string) bool {
-	return c.Group != told && slices.Contains(client.RunningConversations(), c.Group)
-}
+// isRunning is for a command of an agent that another agent started. Nothing tells which of
+// their conversations is the inner one, and a probe is told of only one.
+func isRunning(c crumb.Crumb) bool { return slices.Contains(client.RunningConversations(), c.Group) }
 
 // Turn describes the occasion to package pick, with the user's settings.
 func (r Result) Turn(s *fanout.Session, kind pick.Kind, text string) pick.Turn {

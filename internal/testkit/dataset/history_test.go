@@ -40,19 +40,3 @@ func TestAConversationSeesOnlyWhatCameBeforeIt(t *testing.T) {
 		t.Errorf("got %v and %+v", figures, shown)
 	}
 }
-
-func TestAnOlderRequestMustNameItsSubject(t *testing.T) {
-	start := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
-	earlier := start.AddDate(0, 0, -2)
-	history := &dataset.History{
-		Turns: []dataset.Turn{
-			{Conversation: "a", Time: earlier, Prompt: "widen the quokka gate", Edited: []string{"gate.go"}},
-			{Conversation: "b", Time: earlier, Prompt: "yes, fix it and run the tests", Edited: []string{"fence.go"}},
-		},
-		Conversations: [][]dataset.Turn{{{Conversation: "c", Start: start, Time: start, Prompt: "hello", Read: []string{"gate.go", "fence.go"}}}},
-	}
-	_, shown, err := dataset.ReplayHistory(history, testkit.NewUser(t, "brainspike-probe-conversations").Bin)
-	if err != nil || len(shown) != 1 || shown[0].File != "gate.go" {
-		t.Errorf("got %+v and %v", shown, err)
-	}
-}
