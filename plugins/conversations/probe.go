@@ -154,6 +154,16 @@ func (p *project) answer(ctx context.Context, q sdk.Query, view index.View) (sdk
 		return sameError(ctx, layer, q)
 	case sdk.Brief:
 		return handoff(ctx, layer, q)
+	case sdk.Literal:
+		// A link is listed once for each conversation, and a fork's copy not at all.
+		sessions, titles := map[string]bool{}, map[string]bool{}
+		layer.View.Crumb = func(h index.Hit, c *sdk.Crumb) bool {
+			if sessions[h.Group] || titles[h.Title] {
+				return false
+			}
+			sessions[h.Group], titles[h.Title] = true, true
+			return view.Crumb(h, c)
+		}
 	}
 	return layer.Answer(ctx, q)
 }

@@ -92,6 +92,12 @@ func query(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		return sdk.Result{Crumbs: named}, err
 	}
 	res, err := layer.Answer(ctx, q)
+	// A link that a prompt only mentions has no notes, but one that is searched for is wanted.
+	if err == nil && q.Mode == sdk.Search && q.Event == "" && len(q.Links) > 0 {
+		var linked sdk.Result
+		linked, err = layer.Index.Answer(ctx, sdk.Query{Mode: sdk.Literal, Links: q.Links, Within: q.Within}, layer.View)
+		res.Crumbs = append(linked.Crumbs, res.Crumbs...)
+	}
 	res.Crumbs = r.withoutDropped(ctx, res.Crumbs)
 	if err == nil && q.Explain && len(res.Crumbs) > 0 {
 		err = r.addExcerpts(ctx, q, res.Crumbs[:min(len(res.Crumbs), q.Limit)])

@@ -39,6 +39,7 @@ func TestAKeyFindsItsCommits(t *testing.T) {
 		lt.Shows(r.User, r.Prompt(prompt), "git-history:"+key)
 	}
 	lt.Finds(r.User, "#1184", third, second)
+	lt.Finds(r.User, "https://example.com/addon", r.commit(day, "Pin Node\n\nAs https://example.com/addon says"))
 	lt.Shows(r.User, r.Prompt("look at PR 8"), "!git-history:")
 }
 

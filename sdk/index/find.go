@@ -150,10 +150,11 @@ func (f finder) linked(links []text.Link) ([]candidate, error) {
 // withRecent adds the newest Own items. One that also matched gets both scores' credit.
 func (f finder) withRecent(found []candidate) ([]candidate, error) {
 	const month = 30 * 24 * time.Hour
+	now := cmp.Or(f.query.Intent.Now, time.Now())
 	err := f.items(`SELECT id, key, title, meta, time FROM items WHERE id IN
 		(SELECT id FROM items WHERE grp IN (SELECT value FROM json_each(?)) ORDER BY time DESC LIMIT ?)`,
 		[]any{jsonList(f.ownGroups()), f.wanted()}, nil, func(_ int64, c candidate) {
-			fresh := 0.1 + 0.5*math.Pow(0.8, max(0, float64(time.Since(c.hit.Time))/float64(month)))
+			fresh := 0.1 + 0.5*math.Pow(0.8, max(0, float64(now.Sub(c.hit.Time))/float64(month)))
 			if i := slices.IndexFunc(found, func(old candidate) bool { return old.hit.Key == c.hit.Key }); i >= 0 {
 				*found[i].crumb.Score = 1 - (1-fresh)*(1-*found[i].crumb.Score)
 				return

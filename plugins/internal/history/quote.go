@@ -54,13 +54,22 @@ func (p Passage) From(at int) string {
 	return start(strings.Join(p[at:end], " "))
 }
 
-// End quotes the last sentence, and as many before it as fit.
+// End quotes the last sentences that fit. If those are as short as "Your call.", it starts
+// within the one before.
 func (p Passage) End() string {
 	at := max(0, len(p)-1)
 	for at > 0 && fits(p[at-1:]) {
 		at--
 	}
-	return p.From(at)
+	if end := p.From(at); at == 0 && fits(p) || fits(p[at:]) && utf8.RuneCountInString(end) > maxQuote/2 {
+		return end
+	}
+	runes := []rune(strings.Join(p[max(0, at-1):], " "))
+	end := string(runes[len(runes)-maxQuote+1:])
+	if _, whole, found := strings.Cut(end, " "); found && len(whole) > len(end)/2 {
+		end = whole
+	}
+	return "…" + end
 }
 
 // Opening quotes from the first sentence that names a subject, which "Done!" does not.

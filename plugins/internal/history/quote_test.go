@@ -15,7 +15,8 @@ func TestWhatIsQuoted(t *testing.T) {
 	p := PassageOf("Done!\n\n## The quokka pool was full.\n" + filler + "\n```\nnumbat.Close()\n```\n| numbat | 2 |\n- The numbat cache leaked. Next is the export.")
 	at, _ := p.Best(text.Terms("numbat leaks"))
 	for got, want := range map[string]string{
-		p.From(at): "The numbat cache leaked. Next is the export.", p.End() + ".": "The numbat cache leaked. Next is the export..", p.Opening(): "The quokka pool was full.",
+		p.From(at): "The numbat cache leaked. Next is the export.", p.Opening(): "The quokka pool was full.",
+		p.End(): "…" + strings.Repeat("very ", 26) + "long. The numbat cache leaked. Next is the export.",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

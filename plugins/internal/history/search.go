@@ -30,7 +30,9 @@ type Ranking struct {
 	Matches []Match
 	// Found and Margin are those of the best, as in [speak.Evidence].
 	Found, Margin float64
-	Partial       bool
+	// ByModel is true if the scores are the ranking model's own, as those of pages are.
+	ByModel bool
+	Partial bool
 }
 
 // Evidence is what decides whether a prompt gets the best match, of which there must be one.
@@ -50,6 +52,8 @@ func (r Ranking) Evidence(q sdk.Query) speak.Evidence {
 // search gives the records that the query names, those that match its subject, and those of a
 // recap. A search on the command line holds nothing back.
 func (l Layer) search(ctx context.Context, q sdk.Query) (sdk.Result, error) {
+	// With no margin, the host adds nothing of what it has learned from pages.
+	var margin *float64
 	matches, partial, err := l.named(ctx, q)
 	if err == nil && len(q.Intent.Subject) > 0 && (q.Event == "" || len(matches) == 0) {
 		var r Ranking
@@ -57,6 +61,8 @@ func (l Layer) search(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		partial = r.Partial
 		if q.Event != "" {
 			r.Matches = l.spoken(q, r)
+		} else if r.ByModel && len(matches) == 0 && !q.Intent.Recap {
+			margin = &r.Margin
 		}
 		matches = append(matches, r.Matches...)
 	}
@@ -75,8 +81,7 @@ func (l Layer) search(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 			return repeats
 		})
 	}
-	// With no Margin, the host adds nothing of what it has learned from pages.
-	return sdk.Result{Crumbs: l.finish(matches), Partial: partial}, err
+	return sdk.Result{Crumbs: l.finish(matches), Margin: margin, Partial: partial}, err
 }
 
 // spoken scores the best match for a prompt, and puts any later word on its subject beside it.
@@ -136,7 +141,7 @@ func (l Layer) RankItems(ctx context.Context, q sdk.Query) (r Ranking, err error
 		return r, err
 	}
 	slices.SortStableFunc(r.Matches, func(a, b Match) int { return cmp.Compare(*b.Crumb.Score, *a.Crumb.Score) })
-	r.Found, r.Margin = score.Logit(*r.Matches[0].Crumb.Score), *res.Margin
+	r.Found, r.Margin, r.ByModel = score.Logit(*r.Matches[0].Crumb.Score), *res.Margin, true
 	for i, m := range r.Matches {
 		r.Matches[i].Share = math.Exp((score.Logit(*m.Crumb.Score) - r.Found) / score.Fitted.Rank.Evidence)
 	}
