@@ -154,6 +154,7 @@ func TestInstallEndsWithASearchThatWorks(t *testing.T) {
 			out := u.Run("install")
 			expect(t, out, "\nFound 1 page, 1 note.\nTry: brainspike search ", "!diary")
 			_, command, _ := strings.Cut(out, "Try: ")
+			command, _, _ = strings.Cut(command, "\n")
 			expect(t, u.Must("sh", "-c", command), "docs/retries.md")
 			if _, err := os.Stat(u.Path("ran")); err == nil {
 				t.Errorf("%s ran a command", command)

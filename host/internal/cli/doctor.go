@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/doctor"
@@ -25,18 +23,16 @@ It exits 1 if any check fails, so a nightly job can run it. An absent layer is n
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			session := newSession(cmd)
 			session.Redetect = true
-			report := doctor.Run(cmd.Context(), session, agent, []string{repoBinary, teamBinary, mcpBinary, authorBinary, shellBinary, sourceBinary})
+			report := doctor.Run(cmd.Context(), session, agent, []string{
+				repoBinary, teamBinary, archiveBinary, mcpBinary, authorBinary, shellBinary, sourceBinary,
+				"brainspike-lessons", "brainspike-learn", "brainspike-view",
+			})
 			if asJSON {
 				if err := printJSON(cmd.OutOrStdout(), report); err != nil {
 					return err
 				}
 			} else {
-				for _, c := range report.Checks {
-					fmt.Fprintf(cmd.OutOrStdout(), "%-6s %-22s %s\n", "["+c.Status+"]", c.Name, c.Detail)
-					if c.Fix != "" {
-						fmt.Fprintf(cmd.OutOrStdout(), "%30sfix: %s\n", "", c.Fix)
-					}
-				}
+				report.Print(cmd.OutOrStdout())
 			}
 			if !report.OK {
 				return &exitError{code: 1}

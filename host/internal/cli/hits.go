@@ -16,9 +16,12 @@ import (
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/pick"
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/host/internal/search"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/query"
 )
+
+const maxHits = search.MaxHits
 
 // hitPrinter shows crumbs to a person or a program. Package color leaves colour
 // out off a terminal and under NO_COLOR.
@@ -54,13 +57,12 @@ func (p hitPrinter) json(crumbs []crumb.Crumb) error {
 	return printJSON(p.out, hits)
 }
 
-func (p hitPrinter) list(crumbs []crumb.Crumb) {
+func (p hitPrinter) list(q query.Query, crumbs []crumb.Crumb) {
 	faint := color.New(color.Faint)
 	for _, c := range crumbs {
 		fmt.Fprintf(p.out, "%s %s %s\n", faint.Sprint(scoreOf(c)), color.CyanString("%s", c.Probe), render.Crumb(c, p.project))
-		// An agent runs this too, and gets pointers, not contents.
-		if excerpt := render.Line(c.Excerpt, 160); excerpt != "" && onTerminal(p.out) {
-			fmt.Fprintln(p.out, "     "+faint.Sprint(excerpt))
+		if line := search.MatchingLine(c, q.Terms, 160); line != "" {
+			fmt.Fprintln(p.out, "     "+faint.Sprint(line))
 		}
 	}
 }
@@ -101,7 +103,7 @@ func (p hitPrinter) explain(q query.Query, answers []fanout.Answer, crumbs pick.
 		fmt.Fprintln(p.out, bold.Sprint("\nCrumbs:"))
 	}
 	for _, c := range crumbs {
-		p.list([]crumb.Crumb{c.Crumb})
+		p.list(q, []crumb.Crumb{c.Crumb})
 		verdict := color.GreenString("kept")
 		if c.Dropped != "" {
 			verdict = color.YellowString("dropped, %s", render.Line(c.Dropped, 200))

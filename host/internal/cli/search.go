@@ -11,22 +11,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/fanout"
-	"github.com/brainspike/brainspike/host/internal/pick"
 	"github.com/brainspike/brainspike/host/internal/registry"
+	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/query"
-)
-
-const (
-	// maxHits keeps a probe's reply well under its limit.
-	maxHits = 500
-	// spareHits are asked for beyond --limit, since some will be dropped.
-	spareHits = 20
 )
 
 type searchOptions struct {
 	probe           string
 	limit           int
 	asJSON, explain bool
+	// filter is what since, until and agent mean.
+	since, until, agent string
+	filter              search.Filter
 }
 
 func searchCommand() *cobra.Command {
@@ -35,21 +31,30 @@ func searchCommand() *cobra.Command {
 		Use:   "search TEXT",
 		Short: "Search the memory layers",
 		Long: `Search every memory layer of this project, best first. It ranks as the hook does, but
-takes every word as meant, lists weaker matches too, and waits for a first index.`,
-		Example: "  brainspike search \"why do payment retries back off\"\n  brainspike search --probe markdown-docs --explain backoff",
-		Args: cobra.MatchAll(wants("the text to search for", -1), func(*cobra.Command, []string) error {
+takes every word as meant, lists weaker matches too, and waits for a first index.
+
+A DATE is 2026-03-04, "yesterday", "last week" or the like. A filter leaves out whatever has
+no date or no agent, such as most pages.`,
+		Example: "  brainspike search \"why do payment retries back off\"\n  brainspike search --probe markdown-docs --explain backoff\n" +
+			"  brainspike search --since \"last week\" --agent codex migration",
+		Args: cobra.MatchAll(wants("the text to search for", -1), func(*cobra.Command, []string) (err error) {
 			if o.limit < 1 {
 				return errors.New("--limit must be at least 1")
 			}
-			return nil
+			o.filter, err = search.ParseFilter(o.since, o.until, o.agent)
+			return err
 		}),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSearch(cmd, strings.Join(args, " "), o) },
 	}
 	cmd.Flags().StringVar(&o.probe, "probe", "", "ask only the probe `NAME`")
-	cmd.Flags().IntVar(&o.limit, "limit", 20, fmt.Sprintf("show at most `N` crumbs; each layer gives up to %d", maxHits))
+	cmd.Flags().IntVar(&o.limit, "limit", 20, fmt.Sprintf("show at most `N` crumbs; each layer gives up to %d", search.MaxHits))
+	cmd.Flags().StringVar(&o.since, "since", "", "only what is from this `DATE` or later")
+	cmd.Flags().StringVar(&o.until, "until", "", "only what is from this `DATE` or earlier")
+	cmd.Flags().StringVar(&o.agent, "agent", "", "only conversations with the agent `NAME`: "+strings.Join(client.Names(), ", "))
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print the crumbs as JSON")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "show the terms, each probe's time, and why each crumb was kept or dropped")
 	_ = cmd.RegisterFlagCompletionFunc("probe", completeProbes)
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(client.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -63,25 +68,12 @@ func runSearch(cmd *cobra.Command, text string, o searchOptions) error {
 		session.Probes = []registry.Probe{probe}
 	}
 	q := query.Outright(text)
-	result := search.Run(cmd.Context(), session, fanout.Request{
-		Mode: fanout.Search, Query: q, Explain: o.explain || onTerminal(cmd.OutOrStdout()),
-		Limit: min(o.limit, maxHits-spareHits) + spareHits,
-	})
+	ask := search.Outright{Query: q, Filter: o.filter, Limit: o.limit}
+	result, crumbs := ask.Run(cmd.Context(), session)
 	if result.MuteErr != nil {
 		warn(cmd, result.MuteErr.Error())
 	}
 	answers := result.Answers
-	crumbs := result.Choose(session, pick.Search, q.Text)
-	listed := 0
-	for i := range crumbs {
-		if crumbs[i].Dropped != "" {
-			continue
-		}
-		listed++
-		if listed > o.limit {
-			crumbs[i].Dropped = "over --limit"
-		}
-	}
 	if o.probe == "" && answers != nil {
 		warnOfConfig(cmd, session, answers)
 	} else if err := session.Config.Err(); err != nil {
@@ -102,13 +94,13 @@ func runSearch(cmd *cobra.Command, text string, o searchOptions) error {
 		err = show.json(kept)
 	case o.explain:
 	case len(kept) > 0:
-		show.list(kept)
+		show.list(q, kept)
 	case search.IsSmallTalk(q):
 		warn(cmd, "no word in that names a subject, so no layer was asked; `brainspike seen` searches literally")
 	case o.probe != "" && !failed && answers[0].State != crumb.Answered:
 		warn(cmd, o.probe+" was not asked: "+answers[0].Status())
 	case result.Any(crumb.Answered):
-		warn(cmd, "no matches; --explain shows what came close")
+		warn(cmd, noMatches(ask.Suggest(cmd.Context(), session, result), o.filter))
 	case !failed:
 		warn(cmd, "no memory layer is here; `brainspike plugins list` says what each probe looks for")
 	}
@@ -116,6 +108,16 @@ func runSearch(cmd *cobra.Command, text string, o searchOptions) error {
 		return &exitError{code: 1}
 	}
 	return err
+}
+
+func noMatches(suggestion string, filter search.Filter) string {
+	switch {
+	case suggestion != "":
+		return fmt.Sprintf("no matches; did you mean %q?", suggestion)
+	case filter != search.Filter{}:
+		return "no matches; a filter also leaves out whatever has no date or no agent"
+	}
+	return "no matches; --explain shows what came close"
 }
 
 func warnOfFailures(cmd *cobra.Command, answers []fanout.Answer) (failed bool) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -49,6 +50,27 @@ type Check struct {
 type Report struct {
 	OK     bool    `json:"ok"`
 	Checks []Check `json:"checks"`
+}
+
+// probePrefix begins the name of each check of a probe.
+const probePrefix = "probe "
+
+// Print writes the report for a person. The layers that are absent or off share one line.
+func (r Report) Print(out io.Writer) {
+	var absent []string
+	for _, c := range r.Checks {
+		if name, isProbe := strings.CutPrefix(c.Name, probePrefix); isProbe && c.Status == Skip {
+			absent = append(absent, name)
+			continue
+		}
+		fmt.Fprintf(out, "%-6s %-22s %s\n", "["+c.Status+"]", c.Name, c.Detail)
+		if c.Fix != "" {
+			fmt.Fprintf(out, "%30sfix: %s\n", "", c.Fix)
+		}
+	}
+	if absent != nil {
+		fmt.Fprintf(out, "Absent or off: %s. `brainspike plugins list` says why.\n", strings.Join(absent, ", "))
+	}
 }
 
 type checker struct {
@@ -168,7 +190,7 @@ func (c *checker) pushGate(ctx context.Context) {
 
 func (c *checker) probe(a fanout.Answer, last journal.Run) {
 	name := a.Probe
-	check := "probe " + name
+	check := probePrefix + name
 	disable := "`brainspike plugins disable " + name + "`"
 	switch resting := c.session.BackedOff(a); {
 	case a.State == crumb.Disabled:

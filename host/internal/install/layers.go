@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -53,7 +54,8 @@ func (in Install) importOthers(answers []fanout.Answer) {
 	fmt.Fprintln(in.Out, "Importing your other projects' conversations in the background.")
 }
 
-// checkLayers shows each probe as accepted or skipped, with the reason.
+// checkLayers lists the layers that are here or have failed, and names the rest. A dry run
+// gives the reason for each.
 func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err error) {
 	bar := indexBar{out: in.Progress, counts: map[string][2]int{}}
 	progress := bar.update
@@ -75,7 +77,12 @@ func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err
 	}
 
 	fmt.Fprintf(in.Out, "Memory layers for %s:\n", in.Project.Root)
+	var absent []string
 	for _, a := range answers {
+		if !in.DryRun && (a.State == crumb.Absent || a.State == crumb.Disabled) {
+			absent = append(absent, a.Probe)
+			continue
+		}
 		verdict := "skip"
 		if a.State == crumb.Answered {
 			verdict = "ok"
@@ -84,6 +91,9 @@ func (in Install) checkLayers(ctx context.Context) (answers []fanout.Answer, err
 		for _, warning := range a.Warnings() {
 			fmt.Fprintf(in.Out, "%27s%s\n", "", render.Line(warning, 1200))
 		}
+	}
+	if absent != nil {
+		fmt.Fprintf(in.Out, "Absent or off: %s. `brainspike plugins list` says why.\n", strings.Join(absent, ", "))
 	}
 	for _, a := range answers {
 		if a.Notice != "" && a.State != crumb.Disabled {

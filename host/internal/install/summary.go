@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 	"github.com/brainspike/brainspike/internal/query"
 )
 
-// summarize ends an install with what the layers hold, and one search to try.
+// summarize ends an install with what the layers hold, and the next steps.
 func (in Install) summarize(ctx context.Context, answers []fanout.Answer) {
 	var counts []string
 	for _, a := range answers {
@@ -32,13 +33,16 @@ func (in Install) summarize(ctx context.Context, answers []fanout.Answer) {
 		}
 		counts = append(counts, count)
 	}
-	if counts == nil {
-		return
+	fmt.Fprintln(in.Out)
+	var title string
+	if counts != nil {
+		fmt.Fprintf(in.Out, "Found %s.\n", strings.Join(counts, ", "))
+		title = in.sampleTitle(ctx, answers)
 	}
-	fmt.Fprintf(in.Out, "\nFound %s.\n", strings.Join(counts, ", "))
-	if title := in.sampleTitle(ctx, answers); title != "" {
-		fmt.Fprintf(in.Out, "Try: %s search %s\n", fanout.HostCommand(), shellescape.Quote(title))
-	}
+	host := fanout.HostCommand()
+	fmt.Fprintf(in.Out, "Try: %s search %s\n", host, shellescape.Quote(cmp.Or(title, "where did we leave off?")))
+	fmt.Fprintf(in.Out, "To find lessons in what you have told your agents: %s learn --run\n", host)
+	fmt.Fprintf(in.Out, "To look through it all in your browser: %s view\n", host)
 }
 
 // sampleTitle is a title of the project's own that a search finds, if there is one.

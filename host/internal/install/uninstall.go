@@ -8,6 +8,7 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/project"
 )
 
 // Uninstall removes our hooks from the settings, the launchers that they ran, and the
@@ -28,7 +29,28 @@ func Uninstall(t Target, out io.Writer) error {
 	if len(targets) > 1 && !anyRemoved {
 		fmt.Fprintln(out, "No brainspike hook was removed.")
 	}
+	if t.Client != nil {
+		t.nameOtherAgents(out)
+	}
 	return errors.Join(failures...)
+}
+
+// nameOtherAgents says which agents still run the hook in this project, and how to end that.
+func (t Target) nameOtherAgents(out io.Writer) {
+	for _, r := range Registered(t.Project) {
+		agent, err := client.Named(r.Agent)
+		if err != nil || agent == t.Client {
+			continue
+		}
+		var undo string
+		switch places := agent.Settings(t.Project); {
+		case project.Same(r.Path, places.Global):
+			undo = "; `brainspike uninstall --global" + agent.Flag() + "` removes it"
+		case project.Same(r.Path, places.Local):
+			undo = "; `brainspike uninstall" + agent.Flag() + "` removes it"
+		}
+		fmt.Fprintf(out, "%s is still hooked, in %s%s.\n", agent.Name, r.Path, undo)
+	}
 }
 
 func (t Target) uninstall(out io.Writer, sayIfNone bool) (removed bool, err error) {
