@@ -10,6 +10,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/learn"
 	"github.com/brainspike/brainspike/host/internal/lessoncli"
 	"github.com/brainspike/brainspike/host/internal/mcpserver"
+	"github.com/brainspike/brainspike/host/internal/view"
 	"github.com/brainspike/brainspike/internal/bundle"
 )
 
@@ -21,6 +22,7 @@ var Commands = bundle.Programs{
 	"brainspike-learn":   func() { os.Exit(learn.Main()) },
 	"brainspike-lessons": func() { os.Exit(lessoncli.Main()) },
 	"brainspike-mcp":     serveMCP,
+	"brainspike-view":    func() { os.Exit(view.Main()) },
 }
 
 func serveMCP() {

@@ -39,7 +39,8 @@ few titles, paths and ids. Start with "brainspike install" in a project.`,
 		}
 	}
 	group("Set up", installCommand(), uninstallCommand(), doctorCommand(), pluginsCommand())
-	group("Look", searchCommand(), seenCommand(), showCommand())
+	group("Look", searchCommand(), seenCommand(), showCommand(),
+		sideCommand("brainspike-view", "view", "Look through what is remembered in your browser, and correct it", "view"))
 	group("Watch", statusCommand(), logCommand(), lastCommand(), statsCommand())
 	group("Steer", onCommand(), offCommand(), muteCommand(), unmuteCommand(), stopCommand())
 	group("Keep",
