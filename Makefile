@@ -7,7 +7,7 @@ BIN = $(CURDIR)/bin
 MODULES = . bench
 FUZZTIME = 2m
 
-.PHONY: build install demo test test-short race fuzz lint generate fit eval bench dist clean
+.PHONY: build install demo screenshot test test-short race fuzz lint generate fit eval bench dist clean
 
 build:
 	sh tools/install.sh '$(BIN)' $(BUILD)
@@ -17,6 +17,9 @@ install:
 
 demo: build
 	@sh examples/demo/run.sh '$(BIN)'
+
+screenshot: build
+	sh examples/demo/screenshot.sh '$(BIN)' '$(CURDIR)/docs/view.png'
 
 # Tests run built binaries, which go's cache of results does not track.
 test:
@@ -64,6 +67,8 @@ eval: build
 
 bench: build
 	go run -C bench ./speed -bin '$(BIN)' $(ARGS)
+	go run -C bench ./archive -bin '$(BIN)' $(ARCHIVE_ARGS)
+	go run -C bench ./view -bin '$(BIN)' $(VIEW_ARGS)
 
 dist:
 	goreleaser release --snapshot --clean

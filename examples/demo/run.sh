@@ -1,23 +1,29 @@
 #!/bin/sh
-# Answers three prompts from the example layers, under a HOME that is then deleted.
+# Shows what the hook tells an agent in the example project.
 # $1 is the folder that holds the binaries.
 set -eu
-here=$(cd "$(dirname "$0")" && pwd)
-bin=$(cd "$1" && pwd)
-home=$(mktemp -d)
-sealed() { env -i HOME="$home" PATH="$bin:$PATH" "$@"; }
-trap 'sealed brainspike stop >/dev/null; rm -rf "$home"' EXIT
-cd "$(sealed sh "$here/setup.sh")"
+. "$(dirname "$0")/week.sh"
 
-ask() {
-	printf '\n> %s\n' "$1"
-	reply=$(printf '{"session_id":"demo","prompt":"%s"}' "$1" | sealed brainspike hook)
+# send gives the hook an event of Codex's, and prints what Codex is told.
+send() {
+	reply=$(printf '{"session_id":"friday","cwd":"%s",%s}' "$PWD" "$1" | sealed brainspike hook --agent codex)
 	if [ -z "$reply" ]; then
 		echo '(silence)'
 	else
 		sealed brainspike last | sed -n '/^=== brainspike/,/^=== end/p'
 	fi
 }
+ask() {
+	printf '\n> %s\n' "$1"
+	send "$(printf '"hook_event_name":"UserPromptSubmit","prompt":"%s"' "$1")"
+}
+
+echo 'On Monday you tell Claude Code:'
+echo '> Finance audits billing/, so note every change there in docs/audit.md. Remember that.'
+echo
+echo 'On Friday, Codex opens billing/retry.sh, and is told:'
+send '"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"cat billing/retry.sh"}'
+ask 'Why did refunds fail on Sunday nights?'
 ask 'Why do payment retries use exponential backoff?'
 ask 'Have a look at https://www.example.com/blog/jitter/?utm_source=feed'
-ask 'commit this'
+ask 'thanks'
