@@ -74,7 +74,7 @@ func query(_ context.Context, q sdk.Query) (res sdk.Result, err error) {
 			}
 		}
 	// The hook gets lessons whole, in their own mode, and needs no pointers to them.
-	case q.Event == "":
+	case q.Client == "":
 		for _, l := range current(q.Project).lessons {
 			res.Add(l.crumb(), q.Score(l.Text))
 		}
