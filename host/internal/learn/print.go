@@ -43,7 +43,7 @@ func (s *session) print(w io.Writer, after string) error {
 	if left := countParts(unread[len(p.covered):]); left > 0 {
 		fmt.Fprintf(w, "Then run `%s` for the next part (about %s more).\n", strings.Join(next, " "), render.Count(left, "part", "parts"))
 	} else {
-		fmt.Fprintln(w, "This is the last part, so then tell the user what you saved.")
+		fmt.Fprintln(w, "This is the last part for now. When you have saved its lessons, tell the user what they are.")
 	}
 	_, err := fmt.Fprintln(w, again)
 	return err
