@@ -35,8 +35,9 @@ const (
 	// Failure is a command that failed, with its output in Event.Failure. A pipe may have
 	// hidden its exit status.
 	Failure
-	// Delegate begins, and Return ends, the work of a subagent whose own events do not name it.
+	// Delegate begins the work of a subagent whose own events do not name it.
 	Delegate
+	// Return ends that work.
 	Return
 )
 

@@ -22,7 +22,6 @@ func New() sdk.Probe {
 		Description: "rules and facts that the user has given",
 		Version:     sdk.Version(),
 		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Lessons},
-		Env:         []string{"XDG_DATA_HOME"},
 		Detect:      detect,
 		TestQuery:   health,
 		Query:       query,

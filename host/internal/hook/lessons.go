@@ -46,19 +46,19 @@ func (t turn) momentOf() *fanout.Moment {
 }
 
 // resolved follows the symlinks in paths, also of files that are yet to be written.
-func resolved(paths []string) (real []string) {
+func resolved(paths []string) (targets []string) {
 	for _, path := range paths {
-		real = append(real, resolve(path))
+		targets = append(targets, resolve(path))
 	}
-	return real
+	return targets
 }
 
 func resolve(path string) string {
-	real, err := filepath.EvalSymlinks(path)
+	target, err := filepath.EvalSymlinks(path)
 	if dir := filepath.Dir(path); err != nil && dir != path {
 		return filepath.Join(resolve(dir), filepath.Base(path))
 	}
-	return real
+	return target
 }
 
 // answerMoment answers an event that searches nothing. It can still bring lessons, and

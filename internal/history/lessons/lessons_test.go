@@ -99,7 +99,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s gave %+v, %v", date, l, err)
 		}
 	}
-	for _, line := range []string{"date: 03/04/2026", "wehn: finish", "when: edit:"} {
+	for _, line := range []string{"date: 03/04/2026", "trigger: finish", "when: edit:"} {
 		if err := os.WriteFile(file, []byte("Text.\n\n"+line), 0o600); err != nil {
 			t.Fatal(err)
 		}
