@@ -238,3 +238,16 @@ func (p *planted) plantAutoMem() {
 	p.T.Cleanup(server.Close)
 	p.Env = append(p.Env, "AUTOMEM_API_URL="+server.URL)
 }
+
+func TestAPlainWordThatAnswersARequestForAPasswordIsNotKept(t *testing.T) {
+	t.Parallel()
+	u := testkit.NewUser(t, "brainspike-probe-markdown-docs")
+	for question, kept := range map[string]bool{"What is the password of the staging database?": false, "Which fish is that?": true} {
+		u.Must("rm", "-rf", u.Path("~/.local/state/brainspike/conversations"))
+		u.Hook(testkit.Event{"hook_event_name": "Stop", "cwd": u.Dir, "session_id": "s", "last_assistant_message": question})
+		u.Hook(testkit.Event{"hook_event_name": "UserPromptSubmit", "cwd": u.Dir, "session_id": "s", "prompt": "swordfish"})
+		if found := u.Exec("", "grep", "-rl", "swordfish", u.Home).Stdout; (found != "") != kept {
+			t.Errorf("after %q the word is in %q", question, found)
+		}
+	}
+}

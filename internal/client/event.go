@@ -75,6 +75,9 @@ type Event struct {
 	Source string `json:"source"`
 	// Trigger is why a compaction is considered: manual or auto.
 	Trigger string `json:"trigger"`
+	// LastMessage is the agent's answer at the end of a turn. Gemini CLI calls it Response.
+	LastMessage string `json:"last_assistant_message"`
+	Response    string `json:"prompt_response"`
 	// StopHookActive is true when a hook forced the turn that just ended.
 	StopHookActive bool `json:"stop_hook_active"`
 

@@ -11,6 +11,12 @@ import (
 // maxShort is the most words of a message that is only an answer.
 const maxShort = 25
 
+// AsksForSecret reports whether a message plainly asks its reader for a secret.
+func AsksForSecret(message string) bool { return requestOf(message) > mayAsk }
+
+// MaskAnswer masks a message that follows one of which [AsksForSecret] was true.
+func MaskAnswer(s string) string { return Replace(s, Answers(s, "What is the password?")) }
+
 // Answers finds the secrets that s gives in answer to the message before it, if that
 // message asks for one.
 func Answers(s, before string) []Span {

@@ -7,6 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brainspike/brainspike/internal/engine/text"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func sent(t testing.TB, url string) string {
@@ -56,7 +58,7 @@ func TestLinkKeepsOrdinaryPages(t *testing.T) {
 }
 
 func TestDifferentPagesStayDifferent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		page := rapid.StringMatching(`https://example\.com/[a-zA-Z0-9/_?#-]{1,60}`)
 		long := strings.Repeat("/deep", rapid.IntRange(0, 600).Draw(t, "depth"))
 		a, b := long+page.Draw(t, "a"), long+page.Draw(t, "b")

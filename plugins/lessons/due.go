@@ -39,6 +39,8 @@ func (s *set) due(q sdk.Query) (res sdk.Result) {
 			return ran.matches(c.Regexp) || slices.ContainsFunc(foreseen, c.MatchString) || asked.asksFor(c)
 		}):
 			res.Add(l.crumb(), byPattern)
+		case asked.startsWithCommandOf(l.Text):
+			res.Add(l.crumb(), byPattern)
 		case l.finish && finishing:
 			res.Add(l.crumb("for the end of the work"), byFinish)
 		case onTopic[i] > 0:

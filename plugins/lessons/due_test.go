@@ -87,8 +87,9 @@ func TestTopics(t *testing.T) {
 			[]string{"why can't I connect to the database?", "localhost refuses the database connection"},
 			[]string{"run it on another file", "Add a dark theme to the settings page, and keep the choice in the database with the avatar and the locale"},
 		},
-		"Regenerate the OpenAPI spec with each version.": {[]string{"is the OpenAPI spec current?"}, []string{"which Node version do we use?"}},
-		"Invoices of the shop are rounded half up.":      {[]string{"why is this invoice off by a cent?"}, []string{"open the shop"}},
-		"データベースは別のサーバーで動いている":                            {[]string{"データベースに接続できない"}, []string{"ボタンの色を変えて"}},
+		"Regenerate the OpenAPI spec with each version.":          {[]string{"is the OpenAPI spec current?"}, []string{"which Node version do we use?"}},
+		"With /go, update both READMEs in /it/docs and cli/next.": {[]string{"/go", "/go minor"}, []string{"/gone", "/it", "/next", "let it go"}},
+		"Invoices of the shop are rounded half up.":               {[]string{"why is this invoice off by a cent?"}, []string{"open the shop"}},
+		"データベースは別のサーバーで動いている":                                     {[]string{"データベースに接続できない"}, []string{"ボタンの色を変えて"}},
 	}.check(t, func(sentence, prompt string) bool { return isDue(sentence, "topic", sdk.Query{Text: prompt}) })
 }

@@ -45,6 +45,20 @@ func newRequest(text string) request {
 	return r
 }
 
+// slashCommand matches one such as /release or /gsd:plan, with the character before it.
+var slashCommand = regexp.MustCompile(`(?:^|[^\w/.~-])(/\w+(?:[:-]\w+)*)(/?)`)
+
+// startsWithCommandOf reports whether the prompt runs a slash command that a lesson names.
+func (r request) startsWithCommandOf(lesson string) bool {
+	if !strings.HasPrefix(r.text, "/") {
+		return false
+	}
+	run := strings.Fields(r.text)[0]
+	return slices.ContainsFunc(slashCommand.FindAllStringSubmatch(lesson, -1), func(named []string) bool {
+		return named[1] == run && named[2] == "" // with a further slash it is a path
+	})
+}
+
 // foreseen gives the commands that hand work in, if the prompt asks for that.
 func (r request) foreseen() (commands []string) {
 	for _, c := range r.clauses {

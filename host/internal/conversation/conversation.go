@@ -45,6 +45,8 @@ type State struct {
 	Subagent string `json:",omitempty"`
 	// Terms are those of the last prompt that had a subject.
 	Terms []text.Term
+	// AskedForSecret is true if the agent's last answer asked the user for one.
+	AskedForSecret bool `json:",omitempty"`
 	// NudgeDone is true once the agent was asked what is worth keeping, or saved something.
 	NudgeDone bool `json:"Settled"`
 	// Question waits for the next prompt. One about a subagent's work is Delegated: it

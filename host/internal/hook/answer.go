@@ -22,6 +22,7 @@ import (
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/query"
+	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/statefile"
 )
 
@@ -34,6 +35,9 @@ const (
 
 // answerPrompt answers a message from the user.
 func (t turn) answerPrompt(ctx context.Context) client.Reply {
+	if t.before.AskedForSecret {
+		t.Prompt = redact.MaskAnswer(t.Prompt)
+	}
 	q := query.New(t.Prompt).Following(t.before.Terms)
 	t = t.withPrompt(q)
 	if search.IsSmallTalk(q) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/host/internal/background"
+	"github.com/brainspike/brainspike/host/internal/conversation"
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/host/internal/fanout"
 	"github.com/brainspike/brainspike/host/internal/learnhook"
@@ -15,6 +16,7 @@ import (
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/debuglog"
+	"github.com/brainspike/brainspike/internal/redact"
 )
 
 // answerStop lets the probes keep the turn that has ended, since no prompt may follow, and
@@ -22,6 +24,7 @@ import (
 func (t turn) answerStop(ctx context.Context) client.Reply {
 	var notices string
 	if t.AgentID == "" {
+		t.noteRequestForSecret()
 		session := t.session()
 		answers := session.Query(ctx, fanout.Request{Mode: fanout.TurnEnd, Event: "stop", Moment: t.moment})
 		notices = t.newNotices(noticesIn(answers))
@@ -30,6 +33,14 @@ func (t turn) answerStop(ctx context.Context) client.Reply {
 	reply := nudge.Answer(ctx, t.Event, t.session)
 	reply.Notice = joinLines(notices, reply.Notice)
 	return reply
+}
+
+// noteRequestForSecret lets the next prompt be masked as an answer. Only the question can tell
+// that a plain word is a password.
+func (t turn) noteRequestForSecret() {
+	if asks := redact.AsksForSecret(t.LastMessage + t.Response); asks != t.before.AskedForSecret {
+		debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) { s.AskedForSecret = asks }))
+	}
 }
 
 // sweepDaily applies the limits of age to the projects that are no longer opened.

@@ -3,6 +3,7 @@ package keeper
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/scrub"
 	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/paths"
 )
 
 // Request says what to forget. Only one field is set.
@@ -223,7 +225,8 @@ func (f Forgetting) Apply(a *archive.Archive) error {
 		if err != nil {
 			return fmt.Errorf("%w; nothing was forgotten", err)
 		}
-		errs = append(errs, removeTraces(names))
+		// A run of `learn` that was killed may have left what it sent.
+		errs = append(errs, removeTraces(names), os.RemoveAll(paths.Cache("learn")))
 	}
 	errs = append(errs, f.applyRemovals())
 	if f.matching != "" {

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func numbered(format string, n int) string {
@@ -142,7 +144,7 @@ func checkNote(t interface{ Errorf(string, ...any) }, path string, data []byte) 
 
 func TestAnyMixOfMarkupKeepsItsLines(t *testing.T) {
 	pieces := strings.Split("\n|\n|\n\n| |\t|a|é|# |= |- |---|+++|====|~~~|```|<h1>|</h1>|<!--|-->|<svg|</svg>|%%|a: |:a: |a:: |{|}|[|]|Status|superseded by |data:a/b,|\xff", "|")
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		page := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 60).Draw(t, "pieces"), "")
 		for _, ext := range extensions {
 			checkNote(t, "a"+ext, []byte(page))

@@ -10,12 +10,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 var someKeys = []uint32{0, 1, 255, 256, 70_000, 1 << 24, 1 << 31, math.MaxUint32}
 
 func TestAnyHistoryOfCommitsAndPartialMergesKeepsTheLists(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		items := map[int64][]uint32{}
 		var segments [][]Block
 		var id int64

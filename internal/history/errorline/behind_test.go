@@ -7,6 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brainspike/brainspike/internal/history/errorline"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 const linker = "error: linker `mold` not found"
@@ -51,7 +53,7 @@ func TestOutputThatOnlyMentionsAnError(t *testing.T) {
 
 func TestAnyCommandGivesFindsLineOrNone(t *testing.T) {
 	part := rapid.SampledFrom([]string{"make", " ", "|", "||", "&", ";", "\n", "(", ")", "{ ", "; }", "'", "`", "$(", ">", "<<E", "E", "time ", "é", "\r", "\x00", "\\"})
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		if got := errorline.Behind(strings.Join(rapid.SliceOf(part).Draw(t, "parts"), ""), linker); got != "" && got != linker {
 			t.Fatalf("got %q", got)
 		}

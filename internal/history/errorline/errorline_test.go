@@ -8,6 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brainspike/brainspike/internal/history/errorline"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // In each output, the telling line follows ">>".
@@ -119,7 +121,7 @@ func TestSameErrorHasOneNormalForm(t *testing.T) {
 
 func TestAnyOutputGivesOneShortLine(t *testing.T) {
 	part := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"error: ", "\n", "\r", "\xff", "cannot ", "\x1b[31m", strings.Repeat("é ", 200)}))
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		line := errorline.Find(strings.Join(rapid.SliceOf(part).Draw(t, "parts"), ""))
 		if len(line) > 400 || strings.ContainsAny(line, "\r\n") || !utf8.ValidString(line) {
 			t.Fatalf("got %q", line)

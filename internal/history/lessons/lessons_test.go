@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func newStore(t *testing.T) Store {
@@ -110,7 +113,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestAFileGivesBackWhatWasSaved(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		text := rapid.SampledFrom([]string{"", "when: ", "\n\n"}).Draw(t, "start") + rapid.String().Draw(t, "text")
 		l, err := Lesson{Text: text, When: []string{"command:" + rapid.StringMatching(`[a-z:#" ]{0,9}x`).Draw(t, "pattern")}, Date: time.Unix(1e9, 0)}.Checked()
 		if err != nil {
@@ -181,5 +184,12 @@ func TestProposals(t *testing.T) {
 	wantTexts(t, s, "Use pnpm.")
 	if pending, _ := s.Proposals(); len(pending) > 0 {
 		t.Errorf("%v still wait", pending)
+	}
+}
+
+func TestASpaceAtTheEndOfACommandCounts(t *testing.T) {
+	trigger, err := ParseTrigger("command:git (merge|rebase) ")
+	if pattern := regexp.MustCompile(trigger.Pattern); err != nil || !pattern.MatchString("git merge main") || pattern.MatchString("git merge-base a b") {
+		t.Errorf("got %q, %v", trigger.Pattern, err)
 	}
 }

@@ -39,6 +39,10 @@ type Trigger struct {
 func ParseTrigger(text string) (Trigger, error) {
 	kind, pattern, _ := strings.Cut(text, ":")
 	t := Trigger{Kind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(pattern)}
+	// A space at the end would be lost, and `rm ` would then match `rmdir`.
+	if t.Kind == Command && t.Pattern != "" && strings.HasSuffix(pattern, " ") {
+		t.Pattern += `(?: |$)`
+	}
 	if redact.Mask(text) != text {
 		return t, fmt.Errorf("the trigger %.80q seems to hold a secret; leave that part out", redact.Mask(text))
 	}

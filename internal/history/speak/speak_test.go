@@ -8,6 +8,8 @@ import (
 
 	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/query"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // golden is a made-up prompt, how its best match stands, and whether that is shown.
@@ -87,7 +89,7 @@ func TestTheGoldenSetNeedsEveryWeight(t *testing.T) {
 }
 
 func TestNoCueCountsAgainstAMatch(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		w := rapid.SampledFrom([]Weights{Conversations, Commits}).Draw(t, "weights")
 		share, odds := rapid.Float64Range(0, 1), rapid.Float64Range(-9, 9)
 		plain := Evidence{

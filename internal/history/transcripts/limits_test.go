@@ -15,6 +15,8 @@ import (
 
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/history/transcripts/transcriptstest"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // withLines gives each sample that is a file of lines, in a fixed order.
@@ -62,7 +64,7 @@ func damage(t *rapid.T, line string) string {
 func TestADamagedLineCostsNoOtherPrompt(t *testing.T) {
 	all := withLines(t)
 	path := filepath.Join(t.TempDir(), "damaged.jsonl")
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		c := all[rapid.IntRange(0, len(all)-1).Draw(t, "conversation")]
 		lines := linesOf(t, c)
 		n := rapid.IntRange(0, len(lines)-1).Draw(t, "line")

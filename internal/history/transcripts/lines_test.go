@@ -8,11 +8,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func TestDroppingBulkLeavesTheRestOfARecord(t *testing.T) {
 	text := rapid.StringMatching(`(bulk|"|\\|:|é){0,6}`)
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		record := rapid.MapOf(text, text).Draw(t, "record")
 		line, err := json.Marshal(record)
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brainspike/brainspike/sdk/text"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func TestWhatIsQuoted(t *testing.T) {
@@ -25,7 +27,7 @@ func TestWhatIsQuoted(t *testing.T) {
 }
 
 func TestAQuoteIsOneShortLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		pieces := rapid.SampledFrom([]string{"quokka ", ". ", "\n", "```", "|", "# ", "数据。", "\xff", strings.Repeat("long ", 60), "-"})
 		p := PassageOf(strings.Join(rapid.SliceOf(pieces).Draw(t, "message"), ""))
 		at, _ := p.Best(text.Terms("quokka"))

@@ -13,6 +13,8 @@ import (
 
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/internal/teamdb/store"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 var saved = time.Date(2026, 5, 6, 12, 0, 0, 0, time.Local)
@@ -67,7 +69,7 @@ func TestDigestCoversStems(t *testing.T) {
 }
 
 func TestTermsCannotRebuildANote(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		body := rapid.SliceOfN(rapid.StringMatching(`z[bcd]{3}`), 0, 80).Draw(t, "body")
 		p, err := new(reader).pointer("a.md", []byte(strings.Join(body, " ")), saved)
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(body))))
