@@ -68,7 +68,7 @@ func runSearch(cmd *cobra.Command, text string, o searchOptions) error {
 		session.Probes = []registry.Probe{probe}
 	}
 	q := query.Outright(text)
-	ask := search.Outright{Query: q, Filter: o.filter, Limit: o.limit}
+	ask := search.Outright{Query: q, Filter: o.filter, Limit: o.limit, OnlyPointers: o.asJSON && !o.explain}
 	result, crumbs := ask.Run(cmd.Context(), session)
 	if result.MuteErr != nil {
 		warn(cmd, result.MuteErr.Error())

@@ -65,12 +65,14 @@ type Outright struct {
 	Query  query.Query
 	Filter Filter
 	Limit  int
+	// OnlyPointers spares the layers finding each matching line, for which they must read the item.
+	OnlyPointers bool
 }
 
 // Run gives what the layers answered, and each crumb as kept or dropped.
 func (o Outright) Run(ctx context.Context, s *fanout.Session) (Result, pick.List) {
 	result := Run(ctx, s, fanout.Request{
-		Mode: fanout.Search, Query: o.Query, Explain: true, Limit: min(o.Limit, MaxHits-spareHits) + spareHits,
+		Mode: fanout.Search, Query: o.Query, Explain: !o.OnlyPointers, Limit: min(o.Limit, MaxHits-spareHits) + spareHits,
 		Since: o.Filter.Since, Until: o.Filter.Until, Agent: o.Filter.Agent,
 	})
 	crumbs := result.Choose(s, pick.Search, o.Query.Text)

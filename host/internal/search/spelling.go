@@ -54,7 +54,7 @@ func (o Outright) Suggest(ctx context.Context, s *fanout.Session, empty Result) 
 	if suggestion == o.Query.Text {
 		return ""
 	}
-	o.Query = query.Outright(suggestion)
+	o.Query, o.OnlyPointers = query.Outright(suggestion), true
 	if _, crumbs := o.Run(ctx, &session); len(crumbs.Kept()) == 0 {
 		return ""
 	}

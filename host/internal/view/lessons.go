@@ -10,7 +10,7 @@ import (
 
 	"github.com/brainspike/brainspike/host/internal/keeper"
 	"github.com/brainspike/brainspike/host/internal/render"
-	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 )
 
@@ -78,7 +78,7 @@ func (r *request) showLessons(refused error) error {
 	for _, l := range slices.Backward(all) {
 		card := lessonCard{Lesson: l, Form: form("/lessons/"+url.PathEscape(l.ID)+"/edit", "Save", l)}
 		for _, key := range l.Sources {
-			card.Quotes = append(card.Quotes, r.quoteOf(key))
+			card.Quotes = append(card.Quotes, r.quoteOf(key, l))
 		}
 		if l.Retired {
 			list.Retired = append(list.Retired, card)
@@ -103,8 +103,8 @@ func (r *request) showLessons(refused error) error {
 	return r.show(p)
 }
 
-// quoteOf gives what the user said in the exchange with that key.
-func (r *request) quoteOf(key string) quote {
+// quoteOf gives the words that a lesson came from, in the exchange or conversation with that key.
+func (r *request) quoteOf(key string, l lessons.Lesson) quote {
 	if !strings.HasPrefix(key, keeper.Probe+":") {
 		return quote{Key: key, URL: r.project.Base + itemPath(key)}
 	}
@@ -112,13 +112,30 @@ func (r *request) quoteOf(key string) quote {
 	if err != nil {
 		return quote{Key: key}
 	}
-	var said []string
-	for _, s := range c.Exchanges[max(0, place)].Steps {
-		if s.ByUser() {
-			said = append(said, s.Text)
+	if place >= 0 {
+		c.Exchanges = c.Exchanges[place : place+1]
+	}
+	// A long message is quoted from the line that is most like the lesson.
+	scorer := text.NewScorer(text.SearchTerms(l.Text))
+	best, bestScore := quote{Key: key, URL: project.Base + conversationPath(key)}, -1.0
+	for _, x := range c.Exchanges {
+		for _, s := range x.Steps {
+			if !s.ByUser() {
+				continue
+			}
+			rest := s.Text
+			for line := range strings.Lines(s.Text) {
+				if score := scorer.Score(line); score > bestScore {
+					bestScore = score
+					best = quote{key, render.Line(rest, maxQuote), project.Base + conversationPath(c.Key(x))}
+				}
+				if len(s.Text) > maxQuote {
+					rest = rest[len(line):]
+				}
+			}
 		}
 	}
-	return quote{key, render.Line(archive.OneLine(strings.Join(said, " … ")), maxQuote), project.Base + conversationPath(key)}
+	return best
 }
 
 // readLesson copies the posted form into a lesson.

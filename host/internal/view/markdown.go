@@ -22,8 +22,10 @@ import (
 // A text beyond these limits is shown as it is, since some marks take the parser time in
 // the square of their number.
 const (
-	maxMarkdown  = 256 << 10
-	maxLineMarks = 1000
+	maxMarkdown       = 256 << 10
+	maxParagraphMarks = 2000
+	// maxCells is for a table, whose every row is filled up to the width of its first.
+	maxCells = 200_000
 )
 
 // converters holds one for files and one for chat, where every line break is meant. They have
@@ -64,12 +66,17 @@ func markdown(source string, keepBreaks bool) template.HTML {
 }
 
 func isTooDense(source string) bool {
+	var marks, columns, cells int
 	for line := range strings.Lines(source) {
-		marks := 0
-		for _, mark := range []string{"[", ">", "<", "*", "_", "`", "- ", "+ ", "|"} {
+		if strings.TrimSpace(line) == "" {
+			marks, columns = 0, 0
+		}
+		for _, mark := range []string{"[", ">", "<", "*", "_", "`", "- ", "+ ", ". ", ") "} {
 			marks += strings.Count(line, mark)
 		}
-		if marks > maxLineMarks {
+		columns = max(columns, strings.Count(line, "|"))
+		cells += columns
+		if marks > maxParagraphMarks || cells > maxCells {
 			return true
 		}
 	}

@@ -306,6 +306,16 @@ func TestLessonsAreAddedEditedAndRetired(t *testing.T) {
 	f.do(f.request(http.MethodPost, "/lessons/nothing/retire", nil), http.StatusNotFound)
 }
 
+func TestALessonQuotesTheWordsThatAreMostLikeIt(t *testing.T) {
+	f := newFixture(t)
+	c := f.conversation("aaaaaaaa", "Paint the shed", monday, 3)
+	c.Exchanges[1].Steps[0].Text = strings.Repeat("A pasted log.\n", 100) + "Oh, and only move the quokka ledger at night."
+	f.keep(c)
+	_, err := lessons.Open(f.project).Add(lessons.Lesson{Text: "Move the quokka ledger at night.", Sources: []string{"conversations:aaaaaaaa", "conversations:zzzzzzzz.1"}})
+	f.must(err)
+	f.get("/lessons", "Oh, and only move the quokka ledger", "/conversations/aaaaaaaa.2#x2", "no longer kept", "!Paint the shed", "!pasted log")
+}
+
 func TestProposalsStandBesideTheirWords(t *testing.T) {
 	f := newFixture(t)
 	f.keep(f.conversation("aaaaaaaa", "Only ever move the quokka ledger at night", monday, 1))

@@ -15,18 +15,19 @@ import (
 
 func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
-		"a <b>bold</b> Vec<T>":                     "a &lt;b&gt;bold&lt;/b&gt; Vec&lt;T&gt;",
-		"<script>alert(1)</script>":                "&lt;script&gt;alert(1)&lt;/script&gt;",
-		"<!-- hidden -->":                          "&lt;!-- hidden --&gt;",
-		"[note]: https://example.com/a":            "[note]: <a ",
-		"[docs](https://example.com/a?b=1&c=2)":    `href="https://example.com/a?b=1&amp;c=2">docs</a>`,
-		"[run](javascript:alert(1))":               ">run</span>",
-		"![chart](https://example.com/chart.png)":  ">Image: chart</span>",
-		"```go\nif a < b {}\n```":                  "<pre><code class=\"language-go\">if a &lt; b {}\n</code></pre>",
-		"| a |\n|--:|\n| b |":                      `<td align="right">b</td>`,
-		"one\r\ntwo":                               "one<br>\ntwo",
-		"safe\u202egnp.exe":                        "safegnp.exe",
-		strings.Repeat("> ", maxLineMarks+1) + "<": `<pre class="wrapped">&gt; &gt; `,
+		"a <b>bold</b> Vec<T>":                                 "a &lt;b&gt;bold&lt;/b&gt; Vec&lt;T&gt;",
+		"<script>alert(1)</script>":                            "&lt;script&gt;alert(1)&lt;/script&gt;",
+		"<!-- hidden -->":                                      "&lt;!-- hidden --&gt;",
+		"[note]: https://example.com/a":                        "[note]: <a ",
+		"[docs](https://example.com/a?b=1&c=2)":                `href="https://example.com/a?b=1&amp;c=2">docs</a>`,
+		"[run](javascript:alert(1))":                           ">run</span>",
+		"![chart](https://example.com/chart.png)":              ">Image: chart</span>",
+		"```go\nif a < b {}\n```":                              "<pre><code class=\"language-go\">if a &lt; b {}\n</code></pre>",
+		"| a |\n|--:|\n| b |":                                  `<td align="right">b</td>`,
+		"one\r\ntwo":                                           "one<br>\ntwo",
+		"safe\u202egnp.exe":                                    "safegnp.exe",
+		strings.Repeat("> ", maxParagraphMarks) + "<":          `<pre class="wrapped">&gt; &gt; `,
+		strings.Repeat("|-", 500) + strings.Repeat("\na", 500): `<pre class="wrapped">`,
 	} {
 		if got := string(markdown(source, true)); !strings.Contains(got, want) {
 			t.Errorf("%.60q gives %.200q, want %q in it", source, got, want)
