@@ -17,7 +17,6 @@ import (
 	"github.com/brainspike/brainspike/plugins/shell"
 	"github.com/brainspike/brainspike/plugins/slackmem"
 	"github.com/brainspike/brainspike/plugins/source"
-	"github.com/brainspike/brainspike/plugins/team"
 	"github.com/brainspike/brainspike/sdk"
 )
 
@@ -33,7 +32,6 @@ func main() {
 		"brainspike-probe-notes":           func() { sdk.Serve(notes.New()) },
 		"brainspike-probe-repo-memory":     func() { sdk.Serve(repomem.New()) },
 		"brainspike-probe-slack-agent-mem": func() { sdk.Serve(slackmem.New()) },
-		"brainspike-probe-team":            func() { sdk.Serve(team.New()) },
 		"brainspike-shell-adapter":         shell.Main,
 		"brainspike-source-adapter":        source.Main,
 	})

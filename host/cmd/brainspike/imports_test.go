@@ -120,7 +120,7 @@ func TestEveryProgramIsInstalled(t *testing.T) {
 // Every resident probe would pay for starting these.
 func TestHeavyDependenciesStayOutOfTheProbes(t *testing.T) {
 	for _, dependency := range goList(t, "{{.ImportPath}}", "-deps", "./cmd/brainspike-bundle-probes") {
-		for _, heavy := range []string{"gitleaks", "tern/", "modelcontextprotocol", "testkit", module + "host"} {
+		for _, heavy := range []string{"gitleaks", "pgx", "tern/", "modelcontextprotocol", "testkit", module + "host"} {
 			if strings.Contains(dependency, heavy) {
 				t.Errorf("brainspike-bundle-probes links %s", dependency)
 			}

@@ -21,8 +21,6 @@ import (
 	"github.com/brainspike/brainspike/internal/query"
 )
 
-const maxHits = search.MaxHits
-
 // hitPrinter shows crumbs to a person or a program. Package color leaves colour
 // out off a terminal and under NO_COLOR.
 type hitPrinter struct {

@@ -35,7 +35,7 @@ be searched is an error unless another had a match.`,
 				q.Links = nil // a phrase, even if it holds a link
 			}
 			session := newSession(cmd)
-			result := search.Run(cmd.Context(), session, fanout.Request{Mode: fanout.Literal, Query: q, Limit: maxHits, Explain: onTerminal(cmd.OutOrStdout())})
+			result := search.Run(cmd.Context(), session, fanout.Request{Mode: fanout.Literal, Query: q, Limit: search.MaxHits, Explain: onTerminal(cmd.OutOrStdout())})
 			failed := warnOfFailures(cmd, result.Answers)
 			crumbs := result.Crumbs.Distinct()
 			if asJSON {

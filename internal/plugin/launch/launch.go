@@ -1,5 +1,3 @@
-// Package launch starts probes and reaches residents, through go-plugin. It
-// sees to it that no probe, however it behaves, outlasts a deadline or its host.
 package launch
 
 import (
