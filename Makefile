@@ -50,7 +50,7 @@ lint:
 	buf breaking --against proto/image.binpb
 	rm -rf .build/generated && buf generate -o .build/generated && diff -r -x '*.proto' .build/generated/proto/brainspike proto/brainspike
 	actionlint
-	shellcheck --severity=warning tools/*.sh .ci/run
+	shellcheck --severity=warning tools/*.sh plugins/internal/scriptenv/*.sh .ci/run
 	ruff check --no-cache examples e2e/testdata && ruff format --no-cache --check examples/*.py e2e/testdata/*.py
 	mypy --strict --cache-dir .build/mypy examples/*.py e2e/testdata/*.py
 	oxlint --deny-warnings examples

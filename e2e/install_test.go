@@ -35,7 +35,7 @@ func cloned(t *testing.T) (u *testkit.User, clone string) {
 }
 
 // wantEveryBinary holds a folder against the checkout's programs.
-func wantEveryBinary(t *testing.T, u *testkit.User, dir string) {
+func wantEveryBinary(t *testing.T, dir string) {
 	t.Helper()
 	var got []string
 	files, _ := filepath.Glob(filepath.Join(dir, "brainspike*"))
@@ -81,7 +81,7 @@ func TestInstallFromGitURL(t *testing.T) {
 	u, clone := cloned(t)
 	u.Must("env", "GOBIN="+u.Bin, testkit.NoRace(), "make", "-C", clone, "install")
 	move(t, clone, u.Path("~/elsewhere"))
-	wantEveryBinary(t, u, u.Bin)
+	wantEveryBinary(t, u.Bin)
 	wantMainJob(t, u)
 	wantText(t, u.Exec("", "brainspike", "plugins", "new", "mine").Stderr, "--sdk")
 	u.Run("plugins", "new", "mine", "--sdk", u.Path("~/elsewhere"))

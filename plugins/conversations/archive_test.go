@@ -16,8 +16,8 @@ import (
 
 const archiveFile = "~/.local/share/brainspike/archive.db"
 
-func endTurn(u *testkit.User, session string) testkit.Reply {
-	return u.Send(testkit.Event{"hook_event_name": "Stop", "cwd": u.Dir, "session_id": session})
+func endTurn(u *testkit.User, session string) {
+	u.Send(testkit.Event{"hook_event_name": "Stop", "cwd": u.Dir, "session_id": session})
 }
 
 // age makes a transcript old enough for Claude Code to remove it.
