@@ -20,7 +20,7 @@ func Pages(answers []crumb.Answer, root string, muted Muted) []crumb.Page {
 		for _, page := range a.Pages {
 			page.Key = cmp.Or(page.Key, page.Location)
 			page.Location = filepath.Clean(page.Location)
-			if !(page.Chance > 0) { // NaN too
+			if !(page.Chance > 0) || isClientRule(strings.TrimPrefix(page.Location, root)) { // NaN too
 				page.Chance = 0
 			}
 			switch {
@@ -45,10 +45,14 @@ func Pages(answers []crumb.Answer, root string, muted Muted) []crumb.Page {
 	return distinct
 }
 
-// isBoilerplate is true of a page whose name tells an agent nothing of the project: a code
-// host's forms, and the rules that a client's plugin applies by itself. A search still finds it.
+// isBoilerplate is true of a code host's forms, whose names tell an agent nothing of the project.
 func isBoilerplate(path string) bool {
 	path = strings.ToLower(path)
-	return strings.HasPrefix(path, "/.claude/") && strings.HasSuffix(path, ".local.md") ||
-		slices.ContainsFunc([]string{"/issue_template", "/pull_request_template", "/code_of_conduct."}, func(name string) bool { return strings.Contains(path, name) })
+	return slices.ContainsFunc([]string{"/issue_template", "/pull_request_template", "/code_of_conduct."}, func(name string) bool { return strings.Contains(path, name) })
+}
+
+// isClientRule is true of a rule that a client's plugin applies by itself. Such pages are seldom
+// needed, so they are the first to go when the map is short of room.
+func isClientRule(path string) bool {
+	return strings.HasPrefix(path, "/.claude/") && strings.HasSuffix(path, ".local.md")
 }

@@ -196,16 +196,17 @@ func (l List) dropOverLimit(t Turn) {
 	total := 0
 	taken := map[string]int{}
 	position := map[string]int{} // among the layer's crumbs with no score
-	// A record that says why it is there tells more than another layer's runner-up.
+	// An agent finds pages and commits by itself, but not what another agent was told. Such a
+	// record so comes before another layer's runner-up.
 	reserved := 0
 	for c := range l.live() {
-		if c.Summary != "" && c.Link == "" {
+		if c.Agent != "" && c.Link == "" {
 			reserved++
 		}
 	}
 	for i := range l {
 		c := &l[i]
-		if c.Summary != "" && c.Link == "" && c.Dropped == "" {
+		if c.Agent != "" && c.Link == "" && c.Dropped == "" {
 			reserved--
 		}
 		if c.Score == nil && c.Link == "" && c.Dropped != "muted" {
@@ -216,7 +217,7 @@ func (l List) dropOverLimit(t Turn) {
 		case c.Dropped != "" || c.Link != "":
 		case limited && taken[c.Probe] >= limit, c.Score == nil && position[c.Probe] > MaxCrumbs:
 			c.Dropped = "over its layer's limit"
-		case total == MaxCrumbs, total == 1 && t.Kind == Aside, c.Summary == "" && !c.leads && total > 0 && total+reserved >= MaxCrumbs:
+		case total == MaxCrumbs, total == 1 && t.Kind == Aside, c.Agent == "" && !c.leads && total > 0 && total+reserved >= MaxCrumbs:
 			c.Dropped = "over the block's limit"
 		default:
 			total++

@@ -17,7 +17,7 @@ var (
 	occasions     = []string{"time", "session", "conversation", "chat"}
 
 	askingPhrases = []string{
-		"which commit", "history of", "since when", "you remember", "remind me", "used to work",
+		"which commit", "which release", "history of", "since when", "you remember", "remind me", "used to work",
 		"之前", "上次", "以前", "当初", "當初", "先前", "什么时候", "什麼時候", "前回", "この前", "経緯", "지난번", "예전에",
 		"última vez", "dernière fois", "letztes mal", "letzten mal", "в прошлый раз",
 	}
@@ -46,11 +46,11 @@ var recapTerms = sync.OnceValue(func() []text.Term {
 	return text.SearchTerms(others + " " + strings.Join(slices.Concat(stoppedPhrases, reportPhrases, latelyPhrases, goOnPhrases), " "))
 })
 
-// asksAboutPast knows "did we", "why was", "who added", "why do we" and "last time".
+// asksAboutPast knows "did we", "why was", "who added", "was removed", "why do we" and "last time".
 func (s sentence) asksAboutPast() bool {
 	return s.hasPair(pastVerbs, speakers) || s.hasPair(earlier, occasions) || s.hasAny(askingPhrases) ||
 		s.hasPair([]string{"why", "when"}, []string{"did", "was", "were"}) || s.hasPastTenseAfter([]string{"who", "what"}) ||
-		s.has("why") && s.has("we")
+		s.hasPair([]string{"was", "were"}, []string{"added", "removed", "introduced", "reverted"}) || s.has("why") && s.has("we")
 }
 
 // hintsAtPast also knows statements, such as "we decided".

@@ -22,7 +22,9 @@ type Evidence struct {
 	// Rival is the share of its evidence that the fifth best has, from 0 to 1. Where many
 	// match alike, the words are only those of recurring work.
 	Rival float64
-	// Title is the share of its title's words that the prompt has, from 0 to 1.
+	// Second is the same share for the second best.
+	Second float64
+	// Title is the share of its title's words that the prompt has, or 0 for a single word.
 	Title float64
 }
 
@@ -38,9 +40,16 @@ type Weights struct {
 const (
 	// leastRival bounds the lead, since a small layer has no fifth match.
 	leastRival = 0.2
-	// shortQuestion is the most terms of a question that stands by itself, as a search does.
-	shortQuestion = 16
+	// shortPrompt is the most terms of a prompt that reads as a search does.
+	shortPrompt = 16
 )
+
+// repeatsTitle is true of a short prompt with most of the title's words, or with some of them
+// if no other match comes near.
+func (e Evidence) repeatsTitle() bool {
+	const most, some = 0.75, 0.4
+	return len(e.Subject) <= shortPrompt && (e.Title >= most || e.Title >= some && e.Second < most)
+}
 
 // Unasked gives what counts for and against a match that nobody asked for.
 func (w Weights) Unasked(e Evidence) score.Contributions {
@@ -49,7 +58,7 @@ func (w Weights) Unasked(e Evidence) score.Contributions {
 		{Feature: "the search's log odds", LogOdds: w.Found * e.Found},
 		{Feature: "evidence over chance", LogOdds: w.Margin * e.Margin},
 		{Feature: "lead over others", LogOdds: w.Lead * -math.Log(max(leastRival, e.Rival))},
-		{Feature: "title", LogOdds: w.Title * e.Title},
+		{Feature: "repeats the title", LogOdds: w.Title * count(e.repeatsTitle())},
 		{Feature: "the prompt's length", LogOdds: w.Length * math.Log(float64(max(1, len(e.Subject))))},
 		{Feature: "opens the conversation", LogOdds: w.Opening * count(e.Opening)},
 		{Feature: "may refer to the past", LogOdds: w.Hints * count(e.Hints)},
@@ -68,7 +77,7 @@ func (w Weights) Decide(e Evidence) score.Contributions {
 		return asked
 	}
 	questioned := searched("opens with a question", w.Questioned)
-	if e.Opening && e.Question && !e.Chore && len(e.Subject) <= shortQuestion && questioned.Sum() > unasked.Sum() {
+	if e.Opening && e.Question && !e.Chore && len(e.Subject) <= shortPrompt && questioned.Sum() > unasked.Sum() {
 		return questioned
 	}
 	return unasked

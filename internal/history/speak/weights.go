@@ -10,6 +10,6 @@ var Conversations = Weights{
 // Commits is set by hand, since commits have no labels. A long prompt is mostly pasted, and a
 // commit's subject says what was done, so that to repeat it means much.
 var Commits = Weights{
-	Bias: -2.6, Found: 1, Lead: 1, Title: 2.5, Length: -0.6, Opening: 0.7, Hints: 1.3,
+	Bias: -2.4, Found: 1, Lead: 1, Title: 3.4, Length: -0.6, Opening: 0.7, Hints: 1.3,
 	Chore: -20, Asked: 1.2, Questioned: -1.2,
 }

@@ -38,6 +38,9 @@ type Ranking struct {
 // Evidence is what decides whether a prompt gets the best match, of which there must be one.
 func (r Ranking) Evidence(q sdk.Query) speak.Evidence {
 	e := speak.Evidence{Intent: q.Intent, Opening: q.Opening, Found: r.Found, Margin: r.Margin}
+	if len(r.Matches) > 1 {
+		e.Second = r.Matches[1].Share
+	}
 	if len(r.Matches) >= score.Rivals {
 		e.Rival = r.Matches[score.Rivals-1].Share
 	}
