@@ -25,8 +25,11 @@ func start(u *testkit.User, session, source string) string {
 
 // firstCrumb gives the first crumb's line and its summary.
 func firstCrumb(block string) string {
-	_, rest, _ := strings.Cut(block, "\n  - ")
-	line, rest, _ := strings.Cut(rest, "\n")
+	at := strings.Index(block, `  - "`)
+	if at < 0 {
+		return ""
+	}
+	line, rest, _ := strings.Cut(block[at:], "\n")
 	if summary, _, _ := strings.Cut(rest, "\n"); strings.HasPrefix(summary, "    ") {
 		return line + "\n" + summary
 	}

@@ -36,7 +36,7 @@ func ReadDate(value string, now time.Time) (Period, error) {
 	for _, lead := range []string{"on ", "in ", "last "} {
 		s := newSentence(lead + value)
 		p, phrase := s.stretch(now)
-		named := append(newSentence(phrase).words, "the", "on", "in", "last", "of")
+		named := newSentence(phrase + " the on in last of").words
 		if !p.IsZero() && !slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(named, word) }) {
 			return p, nil
 		}
