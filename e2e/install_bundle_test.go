@@ -56,7 +56,7 @@ func TestMakeInstallIsLightAndWhole(t *testing.T) {
 	u.Must("env", "GOBIN="+u.Bin, testkit.NoRace(), "make", "-C", testkit.Root(), "install")
 	wantText(t, u.Read(earlier), "an earlier program")
 
-	wantEveryBinary(t, u, u.Bin)
+	wantEveryBinary(t, u.Bin)
 	if entries, _ := os.ReadDir(u.Bin); len(entries) != len(testkit.Programs(t)) {
 		t.Errorf("more than the programs is left: %v", entries)
 	}

@@ -144,7 +144,7 @@ func TestInstallFromRelease(t *testing.T) {
 		u.Must("mkdir", "-p", top)
 		u.Must("tar", "-xf", archive, "-C", top, "--strip-components=1")
 		u.Must("ln", "-s", filepath.Join(top, "brainspike"), u.Bin)
-		wantEveryBinary(t, &u, top)
+		wantEveryBinary(t, top)
 		wantLight(t, &u, top)
 		wantEachRunsAsItself(t, &u, top)
 		wantMainJob(t, &u)
@@ -160,7 +160,7 @@ func TestInstallFromRelease(t *testing.T) {
 		root := u.Path("~/root")
 		u.Must(testkit.Need(t, "dpkg-deb"), "--extract", artifact(t, ".deb"), root)
 		u.Bin = root + "/usr/bin"
-		wantEveryBinary(t, &u, root+"/usr/lib/brainspike")
+		wantEveryBinary(t, root+"/usr/lib/brainspike")
 		wantLight(t, &u, root)
 		wantEachRunsAsItself(t, &u, root+"/usr/lib/brainspike")
 		wantMainJob(t, &u)

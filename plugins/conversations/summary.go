@@ -25,9 +25,17 @@ func (p *project) summarise(q sdk.Query, crumbs []sdk.Crumb) {
 	if q.Event == "" && !q.Explain {
 		return
 	}
+	var a archive.Archive
+	defer a.Close()
 	for i, crumb := range crumbs[:min(len(crumbs), q.Limit)] {
 		id, line := archive.ParseKey(crumb.Key)
-		c, err := p.load(id)
+		var c archive.Conversation
+		h, err := a.Find(p.key, id)
+		if err == nil && wantsEnd(q) {
+			c, err = a.Load(h)
+		} else if err == nil {
+			c, err = a.LoadAt(h, line)
+		}
 		debuglog.Dropped("read a conversation for its summary", err)
 		if at, found := c.At(line); found {
 			crumbs[i].Summary = summary(q, c.Exchanges[:at+1], crumb.Title)
@@ -40,11 +48,16 @@ func (p *project) summarise(q sdk.Query, crumbs []sdk.Crumb) {
 	}
 }
 
+// wantsEnd reports whether a query is for where the work stopped.
+func wantsEnd(q sdk.Query) bool {
+	return q.Mode == sdk.Brief || q.Intent.Recap && len(q.Intent.Subject) == 0
+}
+
 // summary quotes the last of the exchanges, and says whose words they are.
 func summary(q sdk.Query, exchanges []archive.Exchange, title string) string {
 	x := exchanges[len(exchanges)-1]
 	switch {
-	case q.Mode == sdk.Brief, q.Intent.Recap && len(q.Intent.Subject) == 0:
+	case wantsEnd(q):
 		return lastAnswer(exchanges)
 	case q.Mode == sdk.Failure:
 		return afterFailure(x, errorLink(q.Text))

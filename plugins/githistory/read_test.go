@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func TestAnyCommitsAreReadBack(t *testing.T) {
 	field := rapid.StringMatching(`([a-zé"%\\][a-z é\n"%\\]{0,20}[a-z])?`)
 	path := rapid.StringMatching(`[a-z"][a-z/ é\n"]{0,12}`)
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		var output strings.Builder
 		want := make([]commit, rapid.IntRange(0, 5).Draw(t, "count"))
 		for i := range want {

@@ -24,7 +24,7 @@ func New() sdk.Probe {
 		Name:        "markdown-docs",
 		Description: "the project's markdown documentation",
 		Version:     sdk.Version(),
-		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief},
+		Modes:       []sdk.Mode{sdk.Search, sdk.Literal, sdk.Brief, sdk.File},
 		Env:         []string{rootsVariable},
 		Settings:    []string{"roots", "exclude"},
 		Detect:      detect,

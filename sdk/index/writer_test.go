@@ -8,13 +8,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // Scores depend on every count that the index keeps, so equal answers show that
 // no change left anything behind.
 func TestAnyHistoryGivesTheAnswersOfAFreshBuild(t *testing.T) {
 	vocabulary := strings.Fields("quokka wombat numbat bilby dingo")
-	rapid.Check(t, func(rt *rapid.T) {
+	testkit.Property(t, func(rt *rapid.T) {
 		var writes []func(*Writer) error
 		l := newLayer(t, func(w *Writer) (err error) {
 			for _, write := range writes {

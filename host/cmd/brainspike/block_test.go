@@ -52,7 +52,10 @@ func TestBudgetGoesToTheBestCrumbsOverall(t *testing.T) {
 	serve(u, "b", numbered("b"+long, .9, .9, .3, .3, .3)...)
 	serve(u, "c", numbered("c"+long, .8, .3, .3, .3, .3)...)
 	block := u.Prompt(retryPrompt)
-	expect(t, block, "=== brainspike ===\nb (2 matches", "c (1 match", "!\na (", "!no matches")
+	expect(t, block, "=== brainspike ===\nb (2 matches", "c (1 match):", "!\na (", "!no matches")
+	if strings.Count(block, "for more") != 1 || !strings.Contains(block, "Run `brainspike search \"<query>\"` for more.") {
+		t.Errorf("want the command for more once:\n%s", block)
+	}
 	if len(block) > 1600 {
 		t.Errorf("%d bytes", len(block))
 	}

@@ -53,7 +53,7 @@ func (c agentChecker) tryEvents(ctx context.Context, title string, answers []fan
 	silent := func(block string) bool { return block == "" }
 
 	if title != "" {
-		try("real event", prompt(title), "a crumb", func(block string) bool { return strings.Contains(block, "` for more):") })
+		try("real event", prompt(title), "a crumb", func(block string) bool { return strings.Contains(block, "` for more") })
 	} else {
 		c.add("real event", Skip, "no layer offers a memory to ask about", "")
 	}

@@ -138,10 +138,7 @@ func (t turn) answerStart(ctx context.Context) client.Reply {
 		f.inherited = new(conversation.ID{Session: parent}.Peek())
 	}
 	f.resetsContext = t.ResetsContext()
-	// taken is the bytes of the briefing's parts beside the crumbs and the map, such as lessons.
-	taken := 0
-	pageMap, named := render.Map(f.result.Pages, t.project, render.MapBudget(session.Config.MapBytes, taken))
-	f.block.Room = render.BlockBudget(session.Config.MapBytes, taken+len(pageMap))
+	pageMap, named := render.Map(f.result.Pages, t.project, session.Config.MapBytes)
 	f.pageMap, f.mapBytes = pageMap, session.Config.MapBytes
 	f.mapped = len(named)
 	f.result.Crumbs = slices.DeleteFunc(f.result.Crumbs, func(c pick.Candidate) bool { return named[c.Location] })

@@ -47,8 +47,6 @@ type Block struct {
 	Unmatched []crumb.Answer
 	// Notes are lines of our own, such as the reminder or a held question.
 	Notes []string
-	// Room, if set, is the most bytes that the crumbs may bring the block to.
-	Room int
 }
 
 // Render writes the block with these crumbs, or nothing if it would be empty.
@@ -58,11 +56,16 @@ func (b Block) Render(crumbs []crumb.Crumb) string {
 	for _, c := range crumbs {
 		if c.Link == "" && !slices.Contains(layers, c.Probe) {
 			layers = append(layers, c.Probe)
-			lines = append(lines, b.layer(c.Probe, crumbs)...)
 		}
+	}
+	for _, name := range layers {
+		lines = append(lines, b.layer(name, crumbs, len(layers) == 1)...)
 	}
 	if layers != nil {
 		lines = append(lines, "")
+		if len(layers) > 1 {
+			lines = append(lines, b.howToSearch(layers))
+		}
 		if !b.MidTurn && b.Occasion == AtWords {
 			lines = append(lines, b.unmatched()...)
 		}
@@ -149,7 +152,8 @@ func (b Block) howToShow(c crumb.Crumb) string {
 	return fmt.Sprintf("`%s show %s` prints the record.", b.Host, id)
 }
 
-func (b Block) layer(name string, crumbs []crumb.Crumb) []string {
+// layer lists one layer's crumbs. If it is alone, its heading gives the command for more.
+func (b Block) layer(name string, crumbs []crumb.Crumb, alone bool) []string {
 	lines := []string{""}
 	for _, c := range crumbs {
 		if c.Probe == name && c.Link == "" {
@@ -157,9 +161,26 @@ func (b Block) layer(name string, crumbs []crumb.Crumb) []string {
 		}
 	}
 	count := Count(len(lines)-1, "match", "matches")
-	answer := b.Answers[slices.IndexFunc(b.Answers, func(a crumb.Answer) bool { return a.Probe == name })]
-	lines[0] = fmt.Sprintf("%s (%s, run `%s` for more):", name, count, b.command(answer))
+	if alone {
+		count += fmt.Sprintf(", run `%s` for more", b.command(b.answerOf(name)))
+	}
+	lines[0] = fmt.Sprintf("%s (%s):", name, count)
 	return lines
+}
+
+// howToSearch gives one command for several layers, and then those that some have of their own.
+func (b Block) howToSearch(layers []string) string {
+	line := fmt.Sprintf("Run `%s search \"<query>\"` for more", b.Host)
+	for _, name := range layers {
+		if own := b.command(b.answerOf(name)); own != b.command(crumb.Answer{Probe: name}) {
+			line += fmt.Sprintf(", or `%s` in %s", own, name)
+		}
+	}
+	return line + "."
+}
+
+func (b Block) answerOf(name string) crumb.Answer {
+	return b.Answers[slices.IndexFunc(b.Answers, func(a crumb.Answer) bool { return a.Probe == name })]
 }
 
 // Reminder lists the Unmatched layers and how to query each. If the budget is

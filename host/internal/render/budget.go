@@ -13,23 +13,6 @@ const (
 	MaxTokens = 500
 )
 
-const (
-	// besideMap is what a briefing may take beyond the setting map_bytes. With the default
-	// it stays under 4,000 bytes.
-	besideMap = 1990
-	// leastBlock is kept for a briefing's crumbs. It holds where the work stopped.
-	leastBlock = 900
-)
-
-// MapBudget is the budget of a briefing's map, when parts other than the crumbs have taken
-// so many bytes. The map gives way first.
-func MapBudget(mapBytes, taken int) int {
-	return max(0, min(mapBytes, mapBytes+besideMap-taken-leastBlock-mapFrame))
-}
-
-// BlockBudget is the Room of a briefing's block, when all other parts have taken so many bytes.
-func BlockBudget(mapBytes, taken int) int { return max(leastBlock, mapBytes+besideMap-taken) }
-
 // Tokens is a cautious estimate: three ASCII characters to a token, two if they
 // are digits, and two bytes of any other script.
 func Tokens(s string) int {
@@ -47,11 +30,6 @@ func Tokens(s string) int {
 // Fits reports whether a block is within the budget.
 func Fits(block string) bool { return len(block) <= MaxBytes && Tokens(block) < MaxTokens }
 
-func (b Block) fits(crumbs []crumb.Crumb) bool {
-	block := b.Render(crumbs)
-	return Fits(block) && (b.Room == 0 || len(block) <= b.Room)
-}
-
 // Fit returns the crumbs that the block has room for, taking the best first. One that is
 // too long loses the end of its summary, and then all of it, before it is left out.
 // Recalled links always fit, since their lines shorten themselves.
@@ -63,7 +41,7 @@ func (b Block) Fit(crumbs []crumb.Crumb) []crumb.Crumb {
 		}
 		for _, shortened := range []string{c.Summary, Line(c.Summary, maxSummary/2), ""} {
 			c.Summary = shortened
-			if b.fits(append(taken, c)) {
+			if Fits(b.Render(append(taken, c))) {
 				taken = append(taken, c)
 				break
 			}

@@ -23,8 +23,6 @@ const (
 	// maxPageName keeps a sentence that poses as a file's name out of the map.
 	maxPageName = 100
 	mapHeading  = "The pages of this project, by file name:"
-	// mapFrame is what a map takes beside its budget.
-	mapFrame = len(OpenMap + "\n" + mapHeading + "\n\n" + readFirst + "\n" + Close + "\n")
 )
 
 // Map lists a project's pages by name, a folder on each line, in at most budget

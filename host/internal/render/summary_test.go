@@ -24,13 +24,3 @@ func TestASummaryGivesWayBeforeItsCrumb(t *testing.T) {
 		t.Error(b.Render(fitted))
 	}
 }
-
-func TestABriefingsPartsShareItsBudget(t *testing.T) {
-	const mapBytes = 2000
-	for lessons := 0; lessons <= 1200; lessons += 100 {
-		pages := MapBudget(mapBytes, lessons) + mapFrame
-		if room := min(MaxBytes, BlockBudget(mapBytes, lessons+pages)); lessons+pages+room >= 4000 || room < leastBlock {
-			t.Errorf("lessons %d, map %d, crumbs %d", lessons, pages, room)
-		}
-	}
-}

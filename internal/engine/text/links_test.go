@@ -9,6 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/brainspike/brainspike/internal/engine/text"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func canonicals(s string) []string {
@@ -129,7 +131,7 @@ func checkLinks(t interface{ Fatalf(string, ...any) }, s string) {
 
 func TestLinksOfAnyText(t *testing.T) {
 	pieces := rapid.SampledFrom(strings.Fields(`https:// http:// www. a.com youtu.be arXiv: 10.1234 doi.org x.com status doi / / ( ) [ ] \ % ? = & # @ : . _ İ ;jsessionid= を 語 。 1 v` + " \xff"))
-	rapid.Check(t, func(t *rapid.T) { checkLinks(t, strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "pieces"), "")) })
+	testkit.Property(t, func(t *rapid.T) { checkLinks(t, strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "pieces"), "")) })
 }
 
 func FuzzLinks(f *testing.F) {

@@ -93,10 +93,13 @@ func TestWhatIsPutComesBackAndIsFoundByAnyPartOfIt(t *testing.T) {
 	a := newArchive(t)
 	testkit.Property(t, func(rt *rapid.T) {
 		said := rapid.StringN(1, 200, -1).Draw(rt, "said")
-		want := chat("s", said, "next")
+		want := chat("s", said+`{"line":3,`, "next")
 		put(t, a, want)
 		if diff := cmp.Diff(want.Exchanges, load(t, a, "s").Exchanges); diff != "" {
 			rt.Fatal(diff)
+		}
+		if one, err := a.LoadAt(want.Head, 3); err != nil || !cmp.Equal(one.Exchanges, want.Exchanges[1:]) {
+			rt.Fatalf("got %+v, %v", one, err)
 		}
 		runes := []rune(said)
 		from := rapid.IntRange(0, len(runes)-1).Draw(rt, "from")

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"sync"
@@ -26,6 +27,20 @@ var (
 func pack(exchanges []Exchange) ([]byte, error) {
 	data, err := json.Marshal(exchanges)
 	return encoder().EncodeAll(data, nil), err
+}
+
+// unpackAt decodes only the exchange that begins at a line, if there is one. Each exchange
+// starts with its line, and no text can look like that start, since its quotes are escaped.
+func unpackAt(packed []byte, line int) (exchanges []Exchange, err error) {
+	data, err := decoder().DecodeAll(packed, nil)
+	if at := bytes.Index(data, fmt.Appendf(nil, `{"line":%d,`, line)); err == nil && at >= 0 {
+		exchanges = make([]Exchange, 1)
+		err = json.NewDecoder(bytes.NewReader(data[at:])).Decode(&exchanges[0])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return exchanges, nil
 }
 
 // unpack also finds damage that SQLite does not, since each frame has a checksum.

@@ -87,7 +87,9 @@ func (q queries) Of(o Origin) ([]Head, error) {
 }
 
 // Load reads what was said and done in a conversation.
-func (q queries) Load(h Head) (Conversation, error) {
+func (q queries) Load(h Head) (Conversation, error) { return q.load(h, unpack) }
+
+func (q queries) load(h Head, unpack func([]byte) ([]Exchange, error)) (Conversation, error) {
 	var packed []byte
 	err := q.each("SELECT exchanges FROM contents WHERE project = ? AND id = ?", []any{h.Project, h.ID}, []any{&packed}, func() {})
 	if err != nil {
@@ -141,6 +143,15 @@ func (a *Archive) Find(project, id string) (Head, error) {
 func (a *Archive) Load(h Head) (c Conversation, err error) {
 	err = a.read(func(q queries) (err error) {
 		c, err = q.Load(h)
+		return err
+	})
+	return c, err
+}
+
+// LoadAt is Load for only the exchange that begins at a line, which is much quicker.
+func (a *Archive) LoadAt(h Head, line int) (c Conversation, err error) {
+	err = a.read(func(q queries) (err error) {
+		c, err = q.load(h, func(packed []byte) ([]Exchange, error) { return unpackAt(packed, line) })
 		return err
 	})
 	return c, err

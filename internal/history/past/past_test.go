@@ -10,6 +10,8 @@ import (
 
 	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/internal/query"
+
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 // now is a Wednesday.
@@ -128,7 +130,7 @@ func TestAPeriodIsNeverEmpty(t *testing.T) {
 		"what did we do", "the", "2", "31", "999", "few days", "weeks", "month", "sunday", "```", "\xff", "ago", "since", "before", "after", "until",
 		"last", "this", "today", "yesterday", "weekend", "feb.", "December", "2025", "2026-03-04", "in", "on",
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testkit.Property(t, func(t *rapid.T) {
 		present := now.Add(time.Duration(rapid.IntRange(0, 9000).Draw(t, "hours")) * time.Hour)
 		prompt := strings.Join(rapid.SliceOfN(word, 0, 6).Draw(t, "words"), " ")
 		if p := Read(query.New(prompt), present, true).Period; !p.IsZero() && (!p.Since.Before(p.Until) || p.Favour(present) < 0) {
