@@ -3,21 +3,18 @@
 package importer
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/exclude"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/stamp"
-	"github.com/brainspike/brainspike/internal/statefile"
 )
 
 // Settings say whose conversations are imported, and for how long.
@@ -55,62 +52,6 @@ type Importer struct {
 type failure struct {
 	stamp string
 	err   error
-}
-
-// Survey is the project's transcripts at one moment.
-type Survey struct {
-	transcripts.Listing
-	place place.Place
-	now   time.Time
-	// limits holds the age at which each agent's conversations go, or 0, once it is known.
-	limits map[string]time.Duration
-}
-
-// Survey finds the project's transcripts. It changes nothing but the cache.
-func (im *Importer) Survey() *Survey {
-	p := place.Look(im.Project)
-	remote := p.Remote()
-	// What the finder takes for other projects' transcripts depends on all of these.
-	key := statefile.Digest(fmt.Sprintf("%q %q %q %q", p.Key, p.Roots, remote, im.Exclude))
-	cache := filepath.Join(im.CacheDir, "transcripts", key+".json")
-	if key != im.finderKey {
-		im.finder, im.finderKey = transcripts.Finder{}, key
-		if im.CacheDir != "" {
-			im.finder.Load(cache)
-			statefile.Prune(filepath.Dir(cache), 200)
-		}
-	}
-	listing := im.finder.List(transcripts.Project{
-		Roots:  p.Roots,
-		Holds:  func(folder string) bool { return p.Holds(folder) && !im.Hides(folder) },
-		Adopts: func(folder string) bool { return filepath.IsAbs(folder) && !im.Isolate && !im.Hides(folder) },
-		// Some agents make a worktree for each task, and remove it before we have seen it.
-		HoldsRemote: func(folder, url string) bool {
-			return remote != "" && place.Repository(url) == remote && !exists(folder) && !im.Hides(folder)
-		},
-	})
-	if im.CacheDir != "" {
-		im.finder.Save(cache)
-	}
-	// Of two copies of one transcript, the later counts.
-	seen := map[archive.Origin]bool{}
-	listing.Conversations = slices.DeleteFunc(listing.Conversations, func(c transcripts.Conversation) bool {
-		repeated := seen[originOf(c)]
-		seen[originOf(c)] = true
-		return repeated
-	})
-	return &Survey{Listing: listing, place: p, now: clock.Now(), limits: map[string]time.Duration{}}
-}
-
-// Errors lists what could not be read of a survey.
-func (im *Importer) Errors(s *Survey) []error {
-	errs := slices.Clone(s.Errors)
-	for _, c := range s.Conversations {
-		if f := im.unreadable[c.Source()]; f.err != nil && f.stamp == c.Stamp {
-			errs = append(errs, f.err)
-		}
-	}
-	return errs
 }
 
 // Due is a transcript that has changed since it was imported.
@@ -302,17 +243,4 @@ func stem(path string) string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// Folders lists the folder of every conversation that any agent has, the latest first.
-func Folders() (folders []string) {
-	all := func(string) bool { return true }
-	seen := map[string]bool{}
-	for _, c := range new(transcripts.Finder).List(transcripts.Project{Holds: all, Adopts: all}).Conversations {
-		if !seen[c.Folder] {
-			seen[c.Folder] = true
-			folders = append(folders, c.Folder)
-		}
-	}
-	return folders
 }
