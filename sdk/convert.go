@@ -50,7 +50,7 @@ func scopeFromWire(s *pb.Scope) Scope {
 		CacheDir: s.GetCacheDir(),
 		Settings: []byte(s.GetSettingsJson()), HostCommand: s.GetHostCommand(),
 		Client: s.GetClient(), HostVersion: s.GetHostVersion(),
-		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(), Off: s.GetOff(),
+		Isolate: s.GetIsolate(), ExcludeProjects: s.GetExcludeProjects(), Off: s.GetOff(), OffFolders: s.GetOffFolders(),
 	}
 }
 

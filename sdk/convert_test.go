@@ -38,7 +38,7 @@ func TestEveryFieldOfAnAnswerReachesTheWire(t *testing.T) {
 
 func TestEveryFieldOfAQueryReachesTheProbe(t *testing.T) {
 	terms, links := []text.Term{{Text: "Retries", Stem: "retri", Weight: 0.5, Position: 3}}, []text.Link{{Text: "t", Canonical: "c"}}
-	req := &pb.QueryRequest{Scope: &pb.Scope{ExcludeProjects: []string{"x"}}, Mode: pb.Mode_MODE_BRIEF, Limit: 1, BeganUnixMs: 1, Terms: wire.Terms(terms), Links: wire.Links(links)}
+	req := &pb.QueryRequest{Scope: &pb.Scope{ExcludeProjects: []string{"x"}, OffFolders: []string{"x"}}, Mode: pb.Mode_MODE_BRIEF, Limit: 1, BeganUnixMs: 1, Terms: wire.Terms(terms), Links: wire.Links(links)}
 	period := Period{Since: time.UnixMilli(2), Until: time.UnixMilli(3), AnyYear: true}
 	intent := Intent{Now: time.UnixMilli(4), Question: true, Asks: true, Hints: true, Recap: true, Chore: true, Period: period, Keys: []string{"#1"}, Subject: terms}
 	req.CompactedUnixMs, req.Within, req.Intent = 1, wire.Period(period), wire.Intent(intent)

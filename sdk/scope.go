@@ -48,6 +48,9 @@ type Scope struct {
 	// Off is true if the user has turned brainspike off here, and asks by a command all
 	// the same. A probe that keeps records of its own must then keep nothing new.
 	Off bool
+	// OffFolders are those inside the project, such as submodules, in which the user has
+	// turned brainspike off. A probe must keep nothing new of them.
+	OffFolders []string
 }
 
 // Decode fills v from the probe's settings, as [json.Unmarshal] does. Keys that

@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -112,7 +113,7 @@ func (c *Config) Err() error { return errors.Join(c.Problems...) }
 func Load() *Config {
 	data, err := os.ReadFile(Path())
 	c := Parse(data)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		c.unreadable(err)
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,6 +68,21 @@ func TestAProjectThatIsOffIsNotArchived(t *testing.T) {
 	if archived(u) != 0 {
 		t.Error("it was archived")
 	}
+}
+
+func TestASubmoduleThatIsOffIsNotArchivedWithItsParent(t *testing.T) {
+	u := enabled(t)
+	lt.Repo(u, "main")
+	u.Write(".gitmodules", "[submodule \"vendor\"]\n\tpath = vendor\n")
+	vendor := lt.In(u, "vendor")
+	lt.Repo(vendor, "main")
+	vendor.Env = append(slices.Clone(u.Env), "CLAUDE_PROJECT_DIR="+vendor.Dir)
+	vendor.Run("off", "--project")
+	habitat(vendor, "private")
+	habitat(u, "parent")
+	lt.Finds(u, "quokka habitat", "parent.jsonl")
+	vendor.Run("on", "--project")
+	lt.Finds(u, "quokka habitat", "parent.jsonl", "private.jsonl")
 }
 
 func TestInstallSaysWhatIsKeptAndAnUpgraderHearsItOnce(t *testing.T) {

@@ -49,7 +49,7 @@ func projectOf(s sdk.Scope) (*project, error) {
 	p := known.(*project)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.settings = importer.Settings{Project: p.key, Keep: keep, Isolate: s.Isolate, Exclude: s.ExcludeProjects, CacheDir: s.CacheDir}
+	p.settings = importer.Settings{Project: p.key, Keep: keep, Isolate: s.Isolate, Exclude: s.ExcludeProjects, Off: s.OffFolders, CacheDir: s.CacheDir}
 	p.off = s.Off
 	return p, nil
 }

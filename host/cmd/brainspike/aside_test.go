@@ -128,7 +128,7 @@ func TestShowPrintsAnItemMaskedAndBounded(t *testing.T) {
 	u.Write("a.items/short", "User: deploy with "+token+"\r\n\x1b[2JAgent: done\n")
 	u.Write("a.items/long", strings.Repeat("a line of the log\n", 50_000))
 
-	expect(t, u.Run("show", "a:short"), "User: deploy with ", "\n[2JAgent: done\n", "!"+token[4:], "!\x1b", "!\r")
+	expect(t, u.Run("show", "a:short"), "User: deploy with ", "\nAgent: done\n", "!"+token[4:], "!\x1b", "!\r")
 	if long := u.Run("show", "a:long"); len(long) > 13<<10 || !strings.Contains(long, "log\n[cut: ") {
 		t.Errorf("%d bytes, ending in %q", len(long), long[max(0, len(long)-60):])
 	}

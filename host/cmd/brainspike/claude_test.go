@@ -110,7 +110,7 @@ func TestClaudeGetsCrumbsBelowAHomeFolderThatIsARepository(t *testing.T) {
 	u.Dir = u.Path("~/scratch")
 	u.Write("docs/retries.md", retryDoc)
 	u.Write("~/docs/retries.md", retryDoc)
-	wantClaudeToReadTheFolder(t, u)
+	wantClaudeToReadTheFolder(t, u, "Kept that file out of git")
 }
 
 func TestClaudeGetsCrumbsInASubfolderOfAnotherUsersRepository(t *testing.T) {
@@ -122,12 +122,13 @@ func TestClaudeGetsCrumbsInASubfolderOfAnotherUsersRepository(t *testing.T) {
 		t.Fatal(err)
 	}
 	u.Dir = u.Path("docs")
-	wantClaudeToReadTheFolder(t, u)
+	// Git refuses this repository, so we do not ask it about the file.
+	wantClaudeToReadTheFolder(t, u, "Do not commit that")
 }
 
-func wantClaudeToReadTheFolder(t *testing.T, u *testkit.User) {
+func wantClaudeToReadTheFolder(t *testing.T, u *testkit.User, aboutGit string) {
 	t.Helper()
-	expect(t, u.Run("install"), "Registered in "+u.Path(".claude/settings.local.json"), "Kept that file out of git")
+	expect(t, u.Run("install"), "Registered in "+u.Path(".claude/settings.local.json"), aboutGit)
 	agent := agenttest.New(u, "claude", answer)
 	agent.Ask(retryPrompt)
 	expect(t, requests(t, agent.Requests(), 1)[0], `"Retry policy" (`)

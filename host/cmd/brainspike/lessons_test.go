@@ -218,11 +218,13 @@ func TestEveryAgentPassesEachTriggerToItsModel(t *testing.T) {
 			agent := agenttest.New(u, name,
 				agenttest.Read(name, u.Write("api/a.go", "package api\n")), agenttest.Create(name, u.Path("one.txt"), "1"),
 				agenttest.Shell(name, "cd api && git add ."),
-				agenttest.Create(name, u.Path("two.txt"), "2"), agenttest.Create(name, u.Path("three.txt"), "3"), answer)
+				agenttest.Create(name, u.Path("two.txt"), "2"), agenttest.Create(name, u.Path("three.txt"), "3"),
+				// Copilot CLI writes its transcript a moment late.
+				agenttest.Shell(name, "sleep 1"), answer)
 			agent.Trust(u.Dir)
 			u.Run("install", "--agent", name)
 			expect(t, agent.Ask("why can't I connect to the database?"), "ANSWER")
-			sent := requests(t, agent.Requests(), 6)
+			sent := requests(t, agent.Requests(), 7)
 			expect(t, sent[0], branchRule, hostFact, "ONE SENTENCE", "!"+specRule)
 			expect(t, sent[1], specRule, "!"+changesRule)
 			expect(t, sent[2], changesRule, "!"+signRule)

@@ -29,7 +29,7 @@ func TestLogSaysWhatWasShownAndWhyNot(t *testing.T) {
 	u := withDocs(t, keeper)
 	expect(t, u.Run("log"), "No hook has run")
 	expect(t, u.Run("log", "--json"), "[]")
-	transcript := transcriptOf(u, "s")
+	transcript := transcriptOf(u, "s", call{tool: "Bash", field: "command", value: "ls"})
 	for _, text := range []string{retryPrompt, retryPrompt, "thanks", "add a test for this", "Who painted the Sistine Chapel?"} {
 		u.Hook(testkit.Event{"session_id": "s", "cwd": u.Dir, "prompt": text, "transcript_path": transcript})
 	}
@@ -37,7 +37,8 @@ func TestLogSaysWhatWasShownAndWhyNot(t *testing.T) {
 	elsewhere.Dir = u.Home
 	elsewhere.Prompt("thanks")
 	expect(t, u.Run("log"), "docs/retries.md [not opened]")
-	transcriptOf(u, "s", call{tool: "Bash", field: "command", value: "ls"}, call{tool: "Read", field: "file_path", value: u.Path("docs/retries.md")})
+	transcriptOf(u, "s", call{tool: "Bash", field: "command", value: "ls"}, call{tool: "Bash", field: "command", value: "pwd"},
+		call{tool: "Read", field: "file_path", value: u.Path("docs/retries.md")})
 
 	var turns []struct {
 		Silent string

@@ -18,6 +18,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/crumb"
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/guard"
@@ -51,13 +52,15 @@ type Session struct {
 	// Scratch, if set, takes the probes' caches, and nothing else is written or
 	// left running.
 	Scratch string
+
+	offFolders []string
 }
 
 // NewSession loads the config and the list of probes for a project. If the list of
 // installed probes cannot be read, it returns the error beside a session that has
 // the built-in ones.
 func NewSession(p project.Project) (*Session, error) {
-	s := &Session{Config: config.Load().For(p), Project: p}
+	s := &Session{Config: config.Load().For(p), Project: p, offFolders: switches.OffInside(p.Key())}
 	var err error
 	s.Probes, err = registry.List(s.Config)
 	return s, err
@@ -205,6 +208,7 @@ func (s *Session) scope(name string) *pb.Scope {
 		Cwd: valid(s.Project.Cwd), Root: valid(s.Project.Root), MainRoot: valid(s.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: s.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()), HostVersion: version.Number,
 		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off || s.Scratch != "", Project: valid(s.Project.Key()),
+		OffFolders: s.offFolders,
 	}
 }
 

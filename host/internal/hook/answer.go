@@ -175,12 +175,12 @@ func (t turn) began() time.Time {
 	if began.IsZero() && t.AgentID != "" {
 		began = conversation.ID{Session: t.SessionID}.Peek().Began
 	}
-	return cmp.Or(began, clock.Now())
+	return cmp.Or(began, t.now)
 }
 
 func (t turn) findings(result search.Result, occasion pick.Turn) findings {
 	return findings{
-		result: result, turn: occasion, began: t.began(), now: clock.Now(), anonymous: t.SessionID == "",
+		result: result, turn: occasion, began: t.began(), now: t.now, anonymous: t.SessionID == "",
 		block: render.Block{Project: t.project, Host: fanout.HostCommand(), Answers: fanout.Plain(result.Answers), MidTurn: isMidTurn(t.Event)},
 	}
 }

@@ -74,9 +74,10 @@ func Answer(stdin io.Reader, agent *client.Client) (client.Event, client.Reply, 
 // turn is one event being answered.
 type turn struct {
 	client.Event
-	start   time.Time
-	project project.Project
-	id      conversation.ID
+	// start is by the real clock, and now is the present for the rules.
+	start, now time.Time
+	project    project.Project
+	id         conversation.ID
 	// before is the conversation's state when the event came, read without the lock.
 	before conversation.State
 	// moment is what the probes that keep lessons are asked about, if anything.
@@ -84,7 +85,7 @@ type turn struct {
 }
 
 func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
-	t := turn{Event: e, start: start, id: conversation.ID{Session: e.SessionID, Agent: e.AgentID}}
+	t := turn{Event: e, start: start, now: clock.Now(), id: conversation.ID{Session: e.SessionID, Agent: e.AgentID}}
 	if e.Kind == client.Other || isMidTurn(e) && !config.Env("BRAINSPIKE_PRETOOL", true) {
 		return client.Reply{}
 	}
@@ -122,7 +123,7 @@ func handle(ctx context.Context, e client.Event, start time.Time) client.Reply {
 // compact notes that the agent has lost what it was shown.
 func (t turn) compact() {
 	debuglog.Dropped("save the conversation", t.id.Update(func(s *conversation.State) {
-		s.LoseContext(clock.Now())
+		s.LoseContext(t.now)
 		s.Context.OwesLessons = true
 		s.Briefed = true
 	}))

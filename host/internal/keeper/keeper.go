@@ -34,7 +34,7 @@ func CatchUp(a *archive.Archive, key string) error {
 		return err
 	}
 	im := importer.Importer{Settings: importer.Settings{
-		Project: key, Keep: keep, Isolate: c.Isolate, Exclude: c.Exclude, CacheDir: registry.CacheDir(Probe),
+		Project: key, Keep: keep, Isolate: c.Isolate, Exclude: c.Exclude, Off: switches.OffInside(key), CacheDir: registry.CacheDir(Probe),
 	}}
 	removed, err := im.Run(a)
 	if len(removed) > 0 {

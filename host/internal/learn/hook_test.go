@@ -36,7 +36,8 @@ func TestAskRemindsTheUserAndCallsNoModel(t *testing.T) {
 	u.Env = append(u.Env, "BRAINSPIKE_NOW=2026-03-03T14:00:00Z")
 	notice(u, "Stop")
 	await(t, "the reminder", func() bool { return strings.Contains(notice(u, "SessionStart"), "25 of your messages") })
-	want(u, notice(u, "SessionStart")+notice(u, "UserPromptSubmit")+u.Read("~/sent"), "!of your messages", "!numbat")
+	want(u, notice(u, "SessionStart")+notice(u, "UserPromptSubmit"), "!of your messages")
+	want(u, u.Read("~/sent"), "!numbat")
 }
 
 func TestAutoLearnsAfterATurnOfTheRealAgents(t *testing.T) {

@@ -15,8 +15,9 @@ func Command() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve search and lessons over MCP, for agents that have no hooks",
-		Long: `Serve the tools "search", "seen", "show", "lessons", "remember" and "forget" over the Model
-Context Protocol, on stdin and stdout. An agent starts this; it ends when the agent closes its input.
+		Long: `Serve the tools "search", "seen", "show", "lessons", "remember" and "forget" over the
+Model Context Protocol, on stdin and stdout. An agent starts this; it ends when the agent
+closes its input.
 
 A call searches the project in its "directory" argument, or else the client's root,
 or else the folder in which the server was started, unless that is / or your home.`,

@@ -74,6 +74,17 @@ func (s Switch) files() (found []string) {
 	return found
 }
 
+// OffInside lists the folders below a project's own that are off.
+func OffInside(key string) (folders []string) {
+	entries, _ := os.ReadDir(paths.Config("off.d")) // it appears with the first switch
+	for _, entry := range entries {
+		if folder := notedFolder(paths.Config("off.d", entry.Name())); folder != key && paths.Within(key, folder) {
+			folders = append(folders, strings.ToValidUTF8(folder, ""))
+		}
+	}
+	return folders
+}
+
 func notedFolder(file string) string {
 	note, _ := regular.Head(file, 8<<10) // without a note, the file's name decides
 	return strings.TrimSuffix(strings.TrimPrefix(string(note), notePrefix), noteSuffix)

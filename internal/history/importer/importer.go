@@ -13,6 +13,7 @@ import (
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/stamp"
 )
@@ -25,6 +26,8 @@ type Settings struct {
 	// Isolate and Exclude are those of [projects] in config.toml.
 	Isolate bool
 	Exclude []string
+	// Off holds the folders inside the project of which nothing new is kept.
+	Off []string
 	// CacheDir, if set, holds a list of the transcripts for the next process.
 	CacheDir string
 }
@@ -81,7 +84,8 @@ func (im *Importer) Settle(a *archive.Archive, s *Survey) (due []Due, removed []
 	}
 	for _, c := range s.Conversations {
 		old := archived[originOf(c)]
-		if im.isCurrent(s, old, c) || im.unreadable[c.Source()].stamp == c.Stamp {
+		isOff := slices.ContainsFunc(im.Off, func(folder string) bool { return paths.Within(folder, c.Folder) })
+		if isOff || im.isCurrent(s, old, c) || im.unreadable[c.Source()].stamp == c.Stamp {
 			continue
 		}
 		if old.ID == "" {

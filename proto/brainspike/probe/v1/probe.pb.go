@@ -196,7 +196,10 @@ type Scope struct {
 	// The folder under which to file what is kept of this project. It is main_root,
 	// except in a repository at the home folder, which holds dotfiles: each folder
 	// below that is a project of its own.
-	Project       string `protobuf:"bytes,12,opt,name=project,proto3" json:"project,omitempty"`
+	Project string `protobuf:"bytes,12,opt,name=project,proto3" json:"project,omitempty"`
+	// The folders inside the project, such as submodules, in which the user has turned
+	// brainspike off. A probe must keep nothing new of them.
+	OffFolders    []string `protobuf:"bytes,13,rep,name=off_folders,json=offFolders,proto3" json:"off_folders,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -313,6 +316,13 @@ func (x *Scope) GetProject() string {
 		return x.Project
 	}
 	return ""
+}
+
+func (x *Scope) GetOffFolders() []string {
+	if x != nil {
+		return x.OffFolders
+	}
+	return nil
 }
 
 // About holds what is true of a probe in every scope.
@@ -2117,7 +2127,7 @@ var File_brainspike_probe_v1_probe_proto protoreflect.FileDescriptor
 
 const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\n" +
-	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xdb\x02\n" +
+	"\x1fbrainspike/probe/v1/probe.proto\x12\x13brainspike.probe.v1\"\xfc\x02\n" +
 	"\x05Scope\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
 	"\x04root\x18\x02 \x01(\tR\x04root\x12\x1b\n" +
@@ -2131,7 +2141,9 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x10exclude_projects\x18\n" +
 	" \x03(\tR\x0fexcludeProjects\x12\x10\n" +
 	"\x03off\x18\v \x01(\bR\x03off\x12\x18\n" +
-	"\aproject\x18\f \x01(\tR\aproject\"\x9e\x02\n" +
+	"\aproject\x18\f \x01(\tR\aproject\x12\x1f\n" +
+	"\voff_folders\x18\r \x03(\tR\n" +
+	"offFolders\"\x9e\x02\n" +
 	"\x05About\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x18\n" +
