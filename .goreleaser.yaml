@@ -19,7 +19,7 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     # gRPC's tracing is unused, and would add to every prompt's start-up.
-    tags: [grpcnotrace, nethttpomithttp2]
+    tags: [grpcnotrace]
     ldflags: ["-s -w -funcalign=16 -X github.com/brainspike/brainspike/internal/version.Number={{ .Version }}"]
   # Every other program is a link to one of these two.
   - { <<: *build, id: probes, binary: brainspike-bundle-probes, main: ./cmd/brainspike-bundle-probes }

@@ -1,9 +1,8 @@
 export CGO_ENABLED ?= 0
 
 # grpcnotrace leaves out gRPC's debug pages, which cost every prompt start-up time.
-# nethttpomithttp2 leaves out net/http's HTTP/2, which nothing here needs, to stay under 80 MB.
 # Closer alignment of functions saves almost 1 MB of the 80 that an installation may take.
-BUILD = -tags grpcnotrace,nethttpomithttp2 -ldflags '-s -w -funcalign=16'
+BUILD = -tags grpcnotrace -ldflags '-s -w -funcalign=16'
 BIN = $(CURDIR)/bin
 MODULES = . bench
 FUZZTIME = 2m

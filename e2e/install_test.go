@@ -105,9 +105,8 @@ func release(t *testing.T, u *testkit.User, clone string) string {
 	for _, item := range config["builds"].([]any) {
 		build := item.(map[string]any)
 		build["targets"] = []string{runtime.GOOS + "_" + runtime.GOARCH}
-		// With these, nothing that the other tests compiled could be used again.
+		// With this, nothing that `make install` compiled could be used again.
 		build["flags"] = slices.DeleteFunc(build["flags"].([]any), func(flag any) bool { return flag == "-trimpath" })
-		delete(build, "tags")
 	}
 	config["archives"].([]any)[0].(map[string]any)["formats"] = []string{"tar"}
 	config["nfpms"].([]any)[0].(map[string]any)["deb"] = map[string]string{"compression": "none"}
