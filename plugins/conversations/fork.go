@@ -11,13 +11,11 @@ import (
 
 // inheritance gives a test for the exchanges that the running conversation shares with its
 // parent or its forks, and so has already. It is nil if none of the hits can be one.
-func (p *project) inheritance(q sdk.Query, hits []index.Hit) (func(index.Hit) bool, error) {
+func (p *project) inheritance(a *archive.Archive, q sdk.Query, hits []index.Hit) (func(index.Hit) bool, error) {
 	// After a compaction it has lost those too.
 	if q.SessionID == "" || !q.Compacted.IsZero() {
 		return nil, nil
 	}
-	var a archive.Archive
-	defer a.Close()
 	running, err := a.Find(p.key, q.SessionID)
 	unknown := errors.Is(err, archive.ErrNotFound)
 	switch {
@@ -30,7 +28,7 @@ func (p *project) inheritance(q sdk.Query, hits []index.Hit) (func(index.Hit) bo
 	case err != nil:
 		return nil, err
 	case running.Parent != "":
-		return p.beforeForks(&a, running), nil
+		return p.beforeForks(a, running), nil
 	}
 	list, err := a.Records(running)
 	if len(list) == 0 || !slices.ContainsFunc(hits, func(h index.Hit) bool { return metaOf(h).Root == list[0] }) {

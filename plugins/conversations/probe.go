@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -20,6 +21,13 @@ import (
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
+
+// Main serves the probe.
+func Main() {
+	// This is no cap. Above it Go collects garbage sooner, where it would let an import's heap double.
+	debug.SetMemoryLimit(48 << 20)
+	sdk.Serve(New())
+}
 
 // New returns the probe.
 func New() sdk.Probe {
@@ -69,14 +77,16 @@ func query(ctx context.Context, q sdk.Query) (res sdk.Result, err error) {
 	if res, err = p.answer(ctx, q, view); err != nil || !slices.ContainsFunc(res.Crumbs, func(c sdk.Crumb) bool { return mayBeShown(q, c) }) {
 		return res, err
 	}
+	var a archive.Archive
+	defer a.Close()
 	// Forks are rare, so looking into them waits until there is something to show.
-	inherited, err := p.inheritance(q, hits)
+	inherited, err := p.inheritance(&a, q, hits)
 	if inherited != nil {
 		skip := view.Skip
 		view.Skip = func(h index.Hit) bool { return inherited(h) || skip(h) }
 		res, err = p.answer(ctx, q, view)
 	}
-	p.summarise(q, res.Crumbs)
+	p.summarise(&a, q, res.Crumbs)
 	return res, err
 }
 

@@ -21,12 +21,10 @@ func mayBeShown(q sdk.Query, c sdk.Crumb) bool {
 
 // summarise gives each crumb the words that say why it is there. Only now are their
 // conversations read. A crumb is still worth showing if that fails.
-func (p *project) summarise(q sdk.Query, crumbs []sdk.Crumb) {
+func (p *project) summarise(a *archive.Archive, q sdk.Query, crumbs []sdk.Crumb) {
 	if q.Event == "" && !q.Explain {
 		return
 	}
-	var a archive.Archive
-	defer a.Close()
 	for i, crumb := range crumbs[:min(len(crumbs), q.Limit)] {
 		id, line := archive.ParseKey(crumb.Key)
 		var c archive.Conversation

@@ -85,7 +85,7 @@ type groupRanker struct {
 type groupSummary struct {
 	id, items   int
 	first, last int64
-	// holding counts, for each term, the items that hold it.
+	// holding counts, for each term, the items that hold it. It is nil if none holds any.
 	holding []int
 	rough   float64
 }
@@ -99,11 +99,15 @@ type groupCandidate struct {
 }
 
 func (r *groupRanker) rank() (GroupRanking, error) {
-	groups, err := r.summaries()
+	sums, err := r.totals()
+	if err != nil {
+		return GroupRanking{}, err
+	}
+	groups, err := r.summaries(sums)
 	if err != nil || len(groups) == 0 || len(r.query.Terms) == 0 {
 		return GroupRanking{}, err
 	}
-	corpus, err := r.prepareScorers(groups)
+	corpus, err := r.prepareScorers(groups, sums)
 	if err != nil {
 		return GroupRanking{}, err
 	}
@@ -126,22 +130,27 @@ func (r *groupRanker) rank() (GroupRanking, error) {
 	return ranking, nil
 }
 
-func (r *groupRanker) summaries() (map[int]*groupSummary, error) {
-	groups := map[int]*groupSummary{}
-	var g groupSummary
-	err := r.each("SELECT grp, count(*), min(time), max(time) FROM items GROUP BY grp", nil, []any{&g.id, &g.items, &g.first, &g.last}, func() {
-		g.holding = make([]int, len(r.query.Terms))
-		groups[g.id] = new(g)
-	})
-	return groups, err
+// summaries goes through all items only if one has come or gone, which the totals show.
+func (r *groupRanker) summaries(sums totals) (map[int]*groupSummary, error) {
+	if r.summarised.at != sums {
+		var fresh []groupSummary
+		var g groupSummary
+		const query = "SELECT grp, count(*), min(time), max(time) FROM items GROUP BY grp"
+		if err := r.each(query, nil, []any{&g.id, &g.items, &g.first, &g.last}, func() { fresh = append(fresh, g) }); err != nil {
+			return nil, err
+		}
+		r.summarised.at, r.summarised.groups = sums, fresh
+	}
+	all := slices.Clone(r.summarised.groups)
+	groups := make(map[int]*groupSummary, len(all))
+	for i := range all {
+		groups[all[i].id] = &all[i]
+	}
+	return groups, nil
 }
 
 // prepareScorers also counts which groups hold each term. It gives the corpus of groups.
-func (r *groupRanker) prepareScorers(groups map[int]*groupSummary) (score.Corpus, error) {
-	sums, err := r.totals()
-	if err != nil {
-		return score.Corpus{}, err
-	}
+func (r *groupRanker) prepareScorers(groups map[int]*groupSummary, sums totals) (score.Corpus, error) {
 	query := score.Query{Outright: true}
 	ofItems := score.Corpus{Items: sums.items, Length: float64(sums.bytes) / float64(sums.items)}
 	ofGroups := score.Corpus{Items: len(groups), Length: float64(sums.bytes) / float64(len(groups))}
@@ -158,6 +167,9 @@ func (r *groupRanker) prepareScorers(groups map[int]*groupSummary) (score.Corpus
 		holders := map[int]bool{}
 		for _, id := range ids {
 			if g := groups[groupOf(id)]; g != nil {
+				if g.holding == nil {
+					g.holding = make([]int, len(hashes))
+				}
 				g.holding[i]++
 				holders[g.id] = true
 			}

@@ -56,6 +56,11 @@ type store struct {
 
 	// Queries reuse this, or it would make most of a resident's garbage.
 	roughScores roughScores
+	// summarised holds the groups as they were at those totals.
+	summarised struct {
+		at     totals
+		groups []groupSummary
+	}
 }
 
 // storeError is a fault of the index's own database, not of the layer.
