@@ -16,7 +16,7 @@ import (
 
 func main() {
 	programs := bundle.Programs{
-		"brainspike-probe-conversations": conversations.Main,
+		"brainspike-probe-conversations": func() { sdk.Serve(conversations.New()) },
 		"brainspike-probe-team":          func() { sdk.Serve(teamprobe.New()) },
 		"brainspike-repo":                repo.Main,
 		"brainspike-team":                team.Main,

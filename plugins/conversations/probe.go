@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -21,13 +20,6 @@ import (
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
 )
-
-// Main serves the probe.
-func Main() {
-	// This is no cap. Above it Go collects garbage sooner, where it would let an import's heap double.
-	debug.SetMemoryLimit(48 << 20)
-	sdk.Serve(New())
-}
 
 // New returns the probe.
 func New() sdk.Probe {

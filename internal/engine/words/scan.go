@@ -35,8 +35,8 @@ type Token struct {
 const (
 	// maxChunk passes over base64, minified code and the like.
 	maxChunk = 160
-	// maxCached bounds a Scanner's memory to a few megabytes.
-	maxCached = 1 << 16
+	// maxCached bounds a Scanner's memory to 5 MB, at about 300 bytes for each word.
+	maxCached = 1 << 14
 )
 
 // A Scanner splits texts. It remembers the words that it has met, because
