@@ -79,3 +79,9 @@ func under(base string, elem []string) string {
 	}
 	return filepath.Join(append([]string{base}, elem...)...)
 }
+
+// Exists reports whether a path leads to a file or a folder. A broken symlink does not.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/brainspike/brainspike/internal/history/importer"
 	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/stamp"
 )
 
@@ -31,7 +32,7 @@ func (c *changes) any(settings importer.Settings, interactive bool) bool {
 	touched, complete := c.watcher.Drain(func(watch.Entry, bool) bool { return true })
 	worktrees := stamp.Path(place.WorktreesFolder(settings.Project))
 	changed := interactive || c.stale || !complete || worktrees != c.worktrees || settings.Keep != c.keep || time.Since(c.listed) > time.Hour
-	changed = changed || slices.ContainsFunc(c.listing.Missing, exists) || c.postponed != "" && !askers.allAre(c.postponed)
+	changed = changed || slices.ContainsFunc(c.listing.Missing, paths.Exists) || c.postponed != "" && !askers.allAre(c.postponed)
 	for e := range touched {
 		i := slices.IndexFunc(c.listing.Conversations, func(t transcripts.Conversation) bool { return t.Path == e.Path && !t.InDatabase })
 		if i >= 0 && askers.allAre(c.listing.Conversations[i].Session) {

@@ -16,6 +16,7 @@ import (
 	"github.com/brainspike/brainspike/internal/history/importer"
 	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/sdk"
 )
 
@@ -42,7 +43,7 @@ func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 	}
 	known := place.Look(p.key)
 	if !s.Off {
-		if !exists(archive.Path()) && s.CacheDir != "" {
+		if !paths.Exists(archive.Path()) && s.CacheDir != "" {
 			// An index must hold nothing that the archive does not.
 			debuglog.Dropped("remove the indexes", os.RemoveAll(filepath.Join(s.CacheDir, "index")))
 		}

@@ -44,16 +44,8 @@ func metaOf(h index.Hit) (m meta) {
 	return m
 }
 
-// agentName is the product's name, as people write it.
-func agentName(h archive.Head) string {
-	if agent := transcripts.Named(h.Agent); agent != nil {
-		return agent.Name
-	}
-	return h.Agent
-}
-
 func hitOf(c archive.Conversation, x archive.Exchange, title string) index.Hit {
-	m := meta{Agent: agentName(c.Head), AgentID: c.Agent, Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
+	m := meta{Agent: transcripts.NameOf(c.Agent), AgentID: c.Agent, Location: c.Session, Record: x.Record, Root: c.Exchanges[0].Record}
 	m.Began, m.Branch, m.Idle = x.Began, x.Branch, isIdle(x, title)
 	if c.File != "" {
 		m.Location = cmp.Or(c.Transcript.Path, c.Session)

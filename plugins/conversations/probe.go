@@ -96,7 +96,7 @@ func (p *project) endTurn(ctx context.Context) error {
 	// Some agents write the last answer only after their hooks have run.
 	const lateWrite = 2 * time.Second
 	time.AfterFunc(lateWrite, func() {
-		if exists(p.key) {
+		if paths.Exists(p.key) {
 			_, _ = p.catchUp(context.Background()) // the next event meets any error again
 		}
 	})

@@ -3,7 +3,6 @@ package conversations
 import (
 	"cmp"
 	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
 
@@ -113,9 +112,4 @@ func (p *project) load(id string) (archive.Conversation, error) {
 		return c, sdk.ErrNoItem
 	}
 	return c, err
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/transcripts"
 	"github.com/brainspike/brainspike/internal/redact"
 	"github.com/brainspike/brainspike/sdk"
 )
@@ -127,7 +128,7 @@ func neighbours(c archive.Conversation, at, step, most int) (found []int) {
 func keyOf(c archive.Conversation, x archive.Exchange) string { return "conversations:" + c.Key(x) }
 
 func heading(c archive.Conversation, x archive.Exchange) string {
-	heading := fmt.Sprintf("A conversation with %s, %s", agentName(c.Head), x.Ended.Local().Format(minute))
+	heading := fmt.Sprintf("A conversation with %s, %s", transcripts.NameOf(c.Agent), x.Ended.Local().Format(minute))
 	if x.Branch != "" {
 		heading += ", on " + x.Branch
 	}

@@ -53,7 +53,7 @@ func (s MuteScope) Parse(arg string) Target {
 		asKey.Known = true
 	case typed == "":
 		asKey.Problem = fmt.Errorf("%q has no key; `brainspike plugins disable %s` turns a whole layer off", arg, probe)
-	case exists(path):
+	case paths.Exists(path):
 		return Target{Entry: prefix + s.asCrumbsSpellIt(path), Known: true}
 	case strings.Contains(typed, "://"):
 	case isGlob(typed):
@@ -65,11 +65,6 @@ func (s MuteScope) Parse(arg string) Target {
 		return Target{Entry: prefix + path, Problem: fmt.Errorf("there is no %s, so muting it would change nothing", path)}
 	}
 	return asKey
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // asCrumbsSpellIt follows the symlinks that lead into the project, since a probe is given
@@ -85,7 +80,7 @@ func (s MuteScope) asCrumbsSpellIt(path string) string {
 // namesPartOfFile is true of a key such as /notes/todo.md#3.
 func namesPartOfFile(path string) bool {
 	i := strings.LastIndexAny(path, "#:")
-	return i > 0 && exists(path[:i])
+	return i > 0 && paths.Exists(path[:i])
 }
 
 // looksLikePath is stricter after a probe's name, since keys may hold slashes and dots.

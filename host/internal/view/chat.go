@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/paths"
 )
 
 const exchangesPerPage = 40
@@ -102,7 +102,7 @@ func (r *request) showConversation() error {
 	if err != nil {
 		return err
 	}
-	view := chat{Head: c.Head, Pager: pager, HasTranscript: exists(c.Transcript.Path)}
+	view := chat{Head: c.Head, Pager: pager, HasTranscript: paths.Exists(c.Transcript.Path)}
 	if view.HasTranscript {
 		view.Resume = resumeCommand(c.Head)
 	}
@@ -112,11 +112,6 @@ func (r *request) showConversation() error {
 	return r.show(page{template: "chat", Title: subjectOf(c), Section: "conversations", Data: view})
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // resumeCommand goes to the conversation's folder first, since agents look for it from there.
 func resumeCommand(h archive.Head) string {
 	agent := transcripts.Named(h.Agent)
@@ -124,7 +119,7 @@ func resumeCommand(h archive.Head) string {
 		return ""
 	}
 	command := agent.Resume(h.Session)
-	if command != "" && exists(h.Folder) {
+	if command != "" && paths.Exists(h.Folder) {
 		command = "cd " + shellescape.Quote(h.Folder) + " && " + command
 	}
 	return command

@@ -13,7 +13,7 @@ import (
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"agent":            agentName,
+		"agent":            transcripts.NameOf,
 		"count":            render.Count,
 		"visible":          visible,
 		"message":          func(s string) template.HTML { return markdown(s, true) },
@@ -25,14 +25,6 @@ func templateFuncs() template.FuncMap {
 		"date":             func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
 		"hour":             func(t time.Time) string { return t.Local().Format("15:04") },
 	}
-}
-
-// agentName is the product's name, as people write it.
-func agentName(client string) string {
-	if agent := transcripts.Named(client); agent != nil {
-		return agent.Name
-	}
-	return client
 }
 
 func fromHome(path string) string {

@@ -3,7 +3,6 @@
 package importer
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (s Settings) Hides(folder string) bool {
 	if !excluded.Folder(folder) || excluded.Folder(s.Project) {
 		return false
 	}
-	return !exists(folder) || project.Find(folder).Key() != s.Project
+	return !paths.Exists(folder) || project.Find(folder).Key() != s.Project
 }
 
 // Importer serves one project, and one goroutine at a time.
@@ -242,9 +241,4 @@ func originOf(c transcripts.Conversation) archive.Origin {
 func stem(path string) string {
 	name, _, _ := strings.Cut(filepath.Base(path), ".")
 	return name
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

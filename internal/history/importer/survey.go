@@ -10,6 +10,7 @@ import (
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/statefile"
 )
 
@@ -42,7 +43,7 @@ func (im *Importer) Survey() *Survey {
 		Adopts: func(folder string) bool { return filepath.IsAbs(folder) && !im.Isolate && !im.Hides(folder) },
 		// Some agents make a worktree for each task, and remove it before we have seen it.
 		HoldsRemote: func(folder, url string) bool {
-			return remote != "" && place.Repository(url) == remote && !exists(folder) && !im.Hides(folder)
+			return remote != "" && place.Repository(url) == remote && !paths.Exists(folder) && !im.Hides(folder)
 		},
 	})
 	if im.CacheDir != "" {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/regular"
 	"github.com/brainspike/brainspike/internal/stamp"
@@ -18,7 +19,7 @@ func gitFolder(key string) string {
 	if p := project.Find(key); p.GitDir != "" && p.Root == key {
 		return p.GitDir
 	}
-	if exists(filepath.Join(key, "HEAD")) && exists(filepath.Join(key, "objects")) {
+	if paths.Exists(filepath.Join(key, "HEAD")) && paths.Exists(filepath.Join(key, "objects")) {
 		return key // a bare repository
 	}
 	return ""

@@ -49,7 +49,7 @@ func Look(key string) Place {
 	git := gitFolder(key)
 	p := Place{Key: key, Marks: marks(key, git), InGit: git != "", Roots: slices.Concat([]string{key}, worktrees(key, git), known.Roots)}
 	// Once another project has been seen in a former folder, what is filed there is its own.
-	p.Former = slices.DeleteFunc(slices.Clone(known.Former), func(old string) bool { return exists(fileOf(old)) })
+	p.Former = slices.DeleteFunc(slices.Clone(known.Former), func(old string) bool { return paths.Exists(fileOf(old)) })
 	if !slices.Equal(p.Marks, known.Marks) {
 		p.adoptOthers()
 	}
@@ -86,7 +86,7 @@ func (p *Place) adoptOthers() {
 			continue
 		}
 		isSameCheckout := slices.ContainsFunc(other.Marks, func(mark string) bool { return slices.Contains(p.Marks, mark) })
-		if isSameCheckout && !isProject(other.Key) || !other.InGit && exists(other.Key) && p.holdsNow(other.Key) {
+		if isSameCheckout && !isProject(other.Key) || !other.InGit && paths.Exists(other.Key) && p.holdsNow(other.Key) {
 			p.Former = slices.Concat(p.Former, other.Former, []string{other.Key})
 			p.Roots = append(p.Roots, other.Roots...)
 		}
@@ -147,14 +147,9 @@ func (p Place) below(path string) string {
 func isProject(dir string) bool {
 	f, err := os.Open(dir)
 	if err != nil {
-		return exists(dir)
+		return paths.Exists(dir)
 	}
 	defer f.Close()
 	names, _ := f.Readdirnames(1) // an empty folder gives io.EOF
 	return len(names) > 0
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

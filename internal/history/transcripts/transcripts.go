@@ -43,6 +43,14 @@ func Named(client string) *Agent {
 	return nil
 }
 
+// NameOf gives the name by which people know a client's agent, or the client's own if it is unknown.
+func NameOf(client string) string {
+	if agent := Named(client); agent != nil {
+		return agent.Name
+	}
+	return client
+}
+
 // Resume gives the shell command that resumes a conversation, or "" if there is none.
 func (a *Agent) Resume(session string) string {
 	// An id with a dash in front would be taken for an option.
