@@ -41,6 +41,9 @@ fuzz:
 	@set -e; git grep -Eo '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		echo "$$file $$name"; go test -C "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME); done
 
+# golangci-lint caches findings by content, but with the paths of the checkout that it first saw. In a shared
+# cache, it looks for `nolint` comments and marks of generated code in that checkout, which may be gone.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.build/golangci-lint
 lint:
 	@set -e; for module in $(MODULES); do (cd $$module; go mod tidy -diff; go vet ./...; golangci-lint run ./...); done
 	cd tools && go vet ./... && golangci-lint run ./...
