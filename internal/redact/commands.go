@@ -184,7 +184,7 @@ func loginPassword(s string, field Span, expected bool) Span {
 	start := field.Start + len(user) + 1
 	at := strings.LastIndexByte(rest, '@')
 	switch {
-	case strings.Contains(rest, "//") || hasSuffixFold(user, "mailto") || strings.Contains(user, "+%"): // date -u +%H:%M
+	case strings.Contains(rest, "//") || hasSuffixFold(user, "mailto") || strings.Contains(user, "+") && strings.Contains(user, "%"): // date -u +%H:%M
 	case expected:
 		password := strings.TrimRight(rest, "\"'`")
 		if !all(password, isDigit) { // docker run -u 1000:1000

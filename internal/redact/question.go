@@ -70,7 +70,10 @@ func isRequested(sentences []string, i int) bool {
 
 func asksForValue(sentence string) bool {
 	list := wordsOf(sentence)
-	return asks(sentence) && !holdsAny(list[:min(len(list), 1)], designOpeners) && !containsAny(strings.ToLower(sentence), offers)
+	opener := list[:min(len(list), 1)]
+	// "Which password would you like me to set?" is no mere offer.
+	isOffer := containsAny(strings.ToLower(sentence), offers) && !holdsAny(opener, []string{"what", "which"})
+	return asks(sentence) && !holdsAny(opener, designOpeners) && !isOffer
 }
 
 func sentencesOf(s string) (sentences []string) {

@@ -144,7 +144,8 @@ func isPlaceholder(s string) bool {
 		return true
 	}
 	isPattern := strings.HasPrefix(strings.TrimLeft(s, `\(.`), "*") && strings.Contains(s, ".*")
-	isField := s[0] == '{' && strings.HasSuffix(s, "}") && strings.ContainsAny(s, "[(.!") && isOrdinary(s[:skip(s, 1, isLetter)])
+	// The brace that closes {name!r} may have been taken for the end of a sentence.
+	isField := s[0] == '{' && (strings.HasSuffix(s, "}") || strings.HasSuffix(s, "!r")) && strings.ContainsAny(s, "[(.!") && isOrdinary(s[:skip(s, 1, isLetter)])
 	if isPattern || isField || strings.HasPrefix(s, `\$`) && isPlaceholder(s[1:]) {
 		return true
 	}

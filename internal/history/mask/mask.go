@@ -27,7 +27,7 @@ func (c *Conversation) Message(text, before string) string {
 		answers := redact.Answers(text, before)
 		marked := slices.Concat(redact.Find(text), gateSecrets(text))
 		c.remember(text, answers, marked)
-		masked := redact.Replace(text, slices.Concat(answers, marked, redact.Guess(text), c.repeats(text)))
+		masked := redact.Replace(text, slices.Concat(answers, marked, redact.Guess(text), redact.Logins(text), c.repeats(text)))
 		if masked == text {
 			break
 		}

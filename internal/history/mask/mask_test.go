@@ -41,6 +41,8 @@ func TestAnswers(t *testing.T) {
 		"What's the PIN for the signing token?":                   {"«4821»", "it is «0042», I think"},
 		"Enter the 6-digit code from your authenticator app:":     {"«483920»", "«483 920»", "code is «483920» hurry", "it expired"},
 		"npm wants a one-time password. Can you send me the OTP?": {"«918273»"},
+		"What password would you like me to set for bob?":         {"«marmalade»"},
+		"Would you like me to reset the password?":                {"absolutely"},
 		"[sudo] password for bob:":                                {"«marmalade»"},
 		"To go on I need:\n1. the host\n2. the admin password":    {"db.example.com and «Zebrahorse42»", "«marmalade»"},
 		"What should I put in DB_PASSWORD?":                       {"«marmalade»"},
@@ -74,7 +76,7 @@ var unknownForms = []string{
 
 func TestWhatLooksLikeAPasswordIsMasked(t *testing.T) {
 	for _, form := range unknownForms {
-		for _, password := range []string{"Tr0ub4dor&3x", "Summer2026!", "Zebrahorse42", "p@ssw0rd99", "Admin@12345", "xK9mQ2vL7p", "Winter#2025", "g7$Kq!2zR#w", "letmein123!"} {
+		for _, password := range []string{"Tr0ub4dor&3x", "Summer2026!", "Zebrahorse42", "p@ssw0rd99", "Admin@12345", "xK9mQ2vL7p", "Winter#2025", "walrus301", "g7$Kq!2zR#w", "letmein123!"} {
 			at := strings.LastIndexByte(form, '%')
 			if got := mask.Command(form[:at] + password + form[at+1:]); strings.Contains(got, password[2:8]) || !strings.Contains(got, redact.Marker) {
 				t.Errorf("%s is left in %q", password, got)
@@ -84,6 +86,22 @@ func TestWhatLooksLikeAPasswordIsMasked(t *testing.T) {
 	for _, text := range []string{"rabbitmqctl add_user bob hunter22", "cqlsh -u bob -p hunter22", `net use z: \\nas /user:bob hunter22`, "ftp.login('bob', 'hunter22')", "rclone obscure 'hunter22'"} {
 		if got := mask.Command(text); got != strings.Replace(text, "hunter22", redact.Marker, 1) {
 			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestAPlainWordIsMaskedByItsPlaceInALogin(t *testing.T) {
+	for _, form := range []string{
+		"cqlsh db -u bob -p %", "acme --username bob -P '%' sync", "xfreerdp /u:bob /p:% /v:host", "ldapwhoami -D cn=bob \\\n  -w %", "lftp -u bob,% ftp.example.com",
+		"curl -d 'user=bob&p=%' example.com", "machine example.com login bob password %", `  "smtpPass": "%",`, "occ install --admin-pass '%'", "unrar x -p% a.rar",
+		"rabbitmqctl add_user bob %", "cd app && ./bin/create_admin.sh bob@example.com '%' --force", "net user bob % /add", "Run `neo4j-admin dbms set-initial-password %` now.",
+		`smtp.login(sender, "%")`, `get(url, auth=('bob', '%'))`, `DriverManager.getConnection(url, "app", "%");`, `await page.fill('#password', '%')`,
+		"creds for the test box: bob / %", "use % as the password for the zip",
+	} {
+		for _, password := range []string{"marmalade", "walrus-sings-loudly", "Zebrahorse", "walrus301"} {
+			if got, want := mask.Command(strings.Replace(form, "%", password, 1)), strings.Replace(form, "%", redact.Marker, 1); got != want {
+				t.Errorf("with %s\ngot  %q\nwant %q", password, got, want)
+			}
 		}
 	}
 }
@@ -108,6 +126,9 @@ func TestOrdinaryCommandsStay(t *testing.T) {
 		`grep -rnE '^[A-Z0-9]+_v2$' --include='*.ts' src`, "go test -run 'TestHTTP2Server|TestOAuth2Login' ./...", "new Uint8Array(Float32Array, Base64Encoder, Ed25519Key)",
 		"cargo build --target x86_64-unknown-linux-musl", "ssh ubuntu@ip-10-0-0-1 sha256sum Title@2x", "gh pr view acme/Shop#123; echo PR#127 Phase12 '#ff00aa'",
 		`sed -n 's/^API_TOKEN=\(..*\)$/\1/p' .env`, `echo "$PASSWORD" | docker login --password-stdin`, "python3.12 -m pytest -p no:cacheprovider tests/test_login.py",
+		"psql -U postgres -p 5432 shop", "sort -u names && mkdir -p walrus", "find . -name walrus -prune -o -print0", "cargo test -p walrus-core", "gh auth login --hostname walrus",
+		"git log --author walrus", "go test -parallel 4 -pkgdir out", "the login page of walrus", `createUser("walrus")`, `grep -n "password" walrus`, "gcc -pthread -pedantic a.c", "see issue301 on worker12",
+		`"username": "walrus"`, `date -u +"%Y-%m-%dT%H:%M:%SZ"`, `raise Missing(f"the secret {name!r} is not set")`,
 		"error TS2345: Argument of type 'Int32Array' is not assignable", `repository(owner: "BlueHeron771")`, "git log --since=2026-03-04T10:00:00Z v1.21.0-rc.1",
 	} {
 		if got := mask.Command(text); got != text {
@@ -118,12 +139,12 @@ func TestOrdinaryCommandsStay(t *testing.T) {
 
 func TestAConversationRemembersItsSecrets(t *testing.T) {
 	var c mask.Conversation
-	c.Message("it's marmalade", "What is the password?")
+	c.Message("it's orangutan", "What is the password?")
 	c.Message("blue&7whale", "And the password of the replica?")
 	c.Command("POSTGRES_PASSWORD=postgres API_KEY=0a1b2c3d4e5f60718293a4b5c6d7e8f9 make run")
 	for _, marked := range []string{
-		"./connect bob «marmalade»", "I tried «marmalade», and it failed.", "acme -p«marmalade»", "open db?x=«blue%267whale»",
-		"./check «0a1b2c3d4e5f60718293a4b5c6d7e8f9»", "restart postgres", "ls marmalades", "ls src/marmalade/",
+		"./connect bob «orangutan»", "I tried «orangutan», and it failed.", "acme -p«orangutan»", "open db?x=«blue%267whale»",
+		"./check «0a1b2c3d4e5f60718293a4b5c6d7e8f9»", "restart postgres", "ls orangutans", "ls src/orangutan/",
 	} {
 		text, want := unmark(marked)
 		if got := c.Command(text); got != want || mask.Command(text) != text {
@@ -148,7 +169,7 @@ func TestEveryShapeIsMaskedConcurrently(t *testing.T) {
 func TestMaskingTwiceChangesNothing(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"password", "token", "value", " is ", "it's ", " ", " ", "\n", ":", "=", `"`, "'", "`", `\`, "*", "**", "://", "@", "/", ".", ",", "?", "!", "(", ")", "{", "}", "-", "|", "$", "%",
-		"é", "密码", "’", "“", "\u00a0", "echo ", "sudo -S", "-p", "-u ", "mysql ", "IDENTIFIED BY ", "htpasswd -b ", "swordfish", "Summer2026", "4821", "q8Zr3LmX0pT7", "api_key", redact.Marker,
+		"é", "密码", "’", "“", "\u00a0", "echo ", "sudo -S", "-p", "-u ", "mysql ", "IDENTIFIED BY ", "htpasswd -b ", "login", "add_user ", "marmalade", "7", "-p", " as the ", "&", "swordfish", "Summer2026", "4821", "q8Zr3LmX0pT7", "api_key", redact.Marker,
 	})
 	testkit.Property(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "text"), "")
@@ -162,7 +183,7 @@ func TestMaskingTwiceChangesNothing(t *testing.T) {
 
 // The speed of each text must not fall with its size.
 func BenchmarkRepeated(b *testing.B) {
-	for _, unit := range []string{"git commit -m 'plain words' ", "Summer2026! ", "key=a1b2c3d4e5f6 ", "a1,", "echo a | ", "'password',", "1 "} {
+	for _, unit := range []string{"git commit -m 'plain words' ", "Summer2026! ", "key=a1b2c3d4e5f6 ", "a1,", "echo a | ", "'password',", "1 ", "login(a, 'walrus') ", "-u a -p\n"} {
 		for name, size := range map[string]int{"16K": 16 << 10, "256K": 256 << 10} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(unit+name, func(b *testing.B) {
