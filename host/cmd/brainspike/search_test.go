@@ -11,6 +11,8 @@ func TestSearchPrintsTheMatchingLineAndSuggestsASpelling(t *testing.T) {
 	u := withDocs(t)
 	u.Write("docs/ledger.md", "# Accounts\n\nNothing here.\n\nEach quokka has a line in the ledger.\n\nNor here.\n")
 	expect(t, u.Run("search", "quokka"), "(docs/ledger.md:5)\n     Each quokka has a line in the ledger.\n", "!here")
+	u.Write("docs/numbat.md", "# Census\n\nCounted twice.\n")
+	expect(t, u.Run("search", "numbat"), "(docs/numbat.md)\n     Census\n")
 	for typed, want := range map[string]string{
 		"quokak":        `did you mean "quokka"?`,
 		"quoka legder":  `did you mean "quokka ledger"?`,

@@ -59,6 +59,8 @@ func (p hitPrinter) list(q query.Query, crumbs []crumb.Crumb) {
 	faint := color.New(color.Faint)
 	for _, c := range crumbs {
 		fmt.Fprintf(p.out, "%s %s %s\n", faint.Sprint(scoreOf(c)), color.CyanString("%s", c.Probe), render.Crumb(c, p.project))
+		// With no other line, it was the title that matched.
+		c.Summary = cmp.Or(c.Summary, c.Title)
 		if line := search.MatchingLine(c, q.Terms, 160); line != "" {
 			fmt.Fprintln(p.out, "     "+faint.Sprint(line))
 		}
