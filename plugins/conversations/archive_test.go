@@ -37,7 +37,7 @@ func archived(u *testkit.User) int {
 // lacks fails the test if a file of ours holds the text.
 func lacks(u *testkit.User, text string) {
 	u.T.Helper()
-	if r := u.Exec("", "grep", "-rlis", "--exclude-dir=projects", text, u.Home); r.Stdout != "" {
+	if r := u.Exec("", "grep", "-rlis", "--exclude-dir=projects", "--exclude-dir=.codex", text, u.Home); r.Stdout != "" {
 		u.T.Errorf("%q is in %s", text, r.Stdout)
 	}
 	lt.Shows(u, u.Run("export", "--all"), "!"+text)
@@ -108,17 +108,17 @@ func TestInstallSaysWhatIsKeptAndAnUpgraderHearsItOnce(t *testing.T) {
 
 func TestAGlobalInstallImportsTheOtherProjects(t *testing.T) {
 	u := enabled(t)
-	for _, name := range []string{"blog", "private", "gone"} {
+	for _, name := range []string{"blog", "private", "gone", "private-hotfix"} {
 		habitat(lt.In(u, "../"+name), name)
 	}
 	lt.In(u, "../private").Run("off", "--project")
-	u.Must("rmdir", "../gone")
+	u.Must("rmdir", "../gone", "../private-hotfix")
 	u.Run("install", "--global")
-	for deadline := time.Now().Add(time.Minute); archived(u) < 1 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Minute); archived(u) < 2 && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond)
 	}
 	u.Must("brainspike-archive", "sweep", "--discover") // the one in the background has then nothing left to write
-	lt.Shows(u, u.Run("export", "--all"), "in blog", "!in gone", "!in private")
+	lt.Shows(u, u.Run("export", "--all"), "in blog", "in gone", "!in private")
 }
 
 func TestDeletingATranscriptAlsoClearsTheLog(t *testing.T) {
@@ -172,6 +172,42 @@ func TestForget(t *testing.T) {
 	}
 }
 
+func TestForgetFindsEveryCopy(t *testing.T) {
+	u := enabled(t)
+	codex := func(session, parent string, said ...string) {
+		text := fmt.Sprintf(`{"type":"session_meta","payload":{"id":%q,"forked_from_id":%q,"cwd":%q}}`+"\n", session, parent, u.Dir)
+		for _, words := range said {
+			text += fmt.Sprintf(`{"type":"event_msg","payload":{"type":"user_message","message":%q}}`+"\n", words)
+		}
+		u.Write("~/.codex/sessions/2026/03/04/"+session+".jsonl", text)
+	}
+	codex("parent", "", "Start Project Heron", "Mend the dingo fences")
+	key := "conversations:" + lt.Finds(u, "Project Heron", "parent.jsonl")[0].Key
+	codex("fork", "parent", "Start Project Heron", "Dig the wombat burrows")
+	codex("grandchild", "fork", "Start Project Heron", "Count the\nbilby  ears")
+	// An import from another machine files them a second time, under a folder that is not here.
+	u.Run("import", u.Write("../moved.jsonl", strings.ReplaceAll(u.Run("export"), u.Dir, "/old/machine/shop")))
+	lt.Shows(u, u.Run("forget", key, "--yes"), "as a copy, in /old/machine/shop")
+	lacks(u, "Heron")
+	u.Run("forget", "--matching", "the bilby ears", "--yes")
+	lacks(u, "bilby")
+	lt.Finds(u, "wombat burrows", "fork.jsonl")
+}
+
+func TestForgetReachesADamagedArchive(t *testing.T) {
+	u := enabled(t)
+	for _, title := range []string{"Heron", "Dingo"} {
+		path := habitat(u, strings.ToLower(title[1:]))
+		u.Write(path, u.Read(path)+`{"type":"ai-title","aiTitle":"Project `+title+`"}`+"\n")
+	}
+	endTurn(u, "s")
+	u.Run("stop")
+	u.Write(archiveFile, "junk"+u.Read(archiveFile))
+	lt.Shows(u, u.Exec("", "brainspike", "forget", "--matching", "project heron", "--yes").Stderr, "cannot be checked")
+	lacks(u, "Heron")
+	lt.Shows(u, u.Must("sh", "-c", "cat ~/.local/share/brainspike/archive.damaged-*.db"), "Project Dingo")
+}
+
 func TestAnExportMovesToAnotherMachine(t *testing.T) {
 	u := enabled(t)
 	talk(u, "plan", "2026-03-04", "Describe the quokka habitat", "Islands.", "Start Project Heron", "Started.")
@@ -185,6 +221,7 @@ func TestAnExportMovesToAnotherMachine(t *testing.T) {
 	other := enabled(t)
 	for line, bad := range map[int]string{
 		1: strings.Replace(export, `"version":1`, `"version":2`, 1),
+		2: strings.Replace(export, `"hashes":["`, `"hashes":["`+"\xe9", 1),
 		3: strings.Replace(export, `"kind":"reply"`, `"kind":"shout"`, 1),
 		4: export + `{"type":"conversation","id":`,
 	} {

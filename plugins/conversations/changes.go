@@ -16,9 +16,10 @@ import (
 type changes struct {
 	watcher watch.Watcher
 	listing transcripts.Listing
-	// listed is when the listing was made, under that keep and that stamp of the worktrees.
+	// listed is when the listing was made, under those settings and that stamp of the worktrees.
 	listed    time.Time
 	keep      importer.Keep
+	off       bool
 	worktrees string
 	// stale is true if the listing must be made again, whatever the watcher says.
 	stale bool
@@ -31,7 +32,8 @@ type changes struct {
 func (c *changes) any(settings importer.Settings, interactive bool) bool {
 	touched, complete := c.watcher.Drain(func(watch.Entry, bool) bool { return true })
 	worktrees := stamp.Path(place.WorktreesFolder(settings.Project))
-	changed := interactive || c.stale || !complete || worktrees != c.worktrees || settings.Keep != c.keep || time.Since(c.listed) > time.Hour
+	changed := interactive || c.stale || !complete || worktrees != c.worktrees || time.Since(c.listed) > time.Hour
+	changed = changed || settings.Keep != c.keep || settings.Off != c.off
 	changed = changed || slices.ContainsFunc(c.listing.Missing, paths.Exists) || c.postponed != "" && !askers.allAre(c.postponed)
 	for e := range touched {
 		i := slices.IndexFunc(c.listing.Conversations, func(t transcripts.Conversation) bool { return t.Path == e.Path && !t.InDatabase })
@@ -46,6 +48,7 @@ func (c *changes) any(settings importer.Settings, interactive bool) bool {
 	}
 	c.worktrees = worktrees
 	c.keep = settings.Keep
+	c.off = settings.Off
 	return changed
 }
 

@@ -33,7 +33,7 @@ func detect(_ context.Context, s sdk.Scope) (sdk.Layer, error) {
 	}
 	// Transcripts change all the time and seldom all go, so none is watched.
 	layer := sdk.Layer{Present: true, Reason: "the archive of every agent's conversations", TTL: time.Hour}
-	if settings, off := p.wanted(); !settings.Keep.Off && !off {
+	if !p.wanted().Keep.Off && !s.Off {
 		layer.Notice = keptNotice
 	}
 	var a archive.Archive

@@ -25,9 +25,8 @@ type project struct {
 	toImport atomic.Int64
 
 	mu sync.Mutex
-	// settings and off are those of the latest request.
+	// settings are those of the latest request.
 	settings importer.Settings
-	off      bool
 	// problems are those of the latest import.
 	problems []sdk.Problem
 	// removed holds the IDs and sessions of conversations that lost text, until the host is told.
@@ -48,22 +47,23 @@ func projectOf(s sdk.Scope) (*project, error) {
 	p := known.(*project)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.settings = importer.Settings{Project: p.key, Keep: keep, Isolate: s.Isolate, Exclude: s.ExcludeProjects, Off: s.OffFolders, CacheDir: s.CacheDir}
-	p.off = s.Off
+	p.settings = importer.Settings{
+		Project: p.key, Keep: keep, Isolate: s.Isolate, Exclude: s.ExcludeProjects, Off: s.Off, OffFolders: s.OffFolders, CacheDir: s.CacheDir,
+	}
 	return p, nil
 }
 
-func (p *project) wanted() (settings importer.Settings, off bool) {
+func (p *project) wanted() importer.Settings {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.settings, p.off
+	return p.settings
 }
 
 // survey finds the project's transcripts.
 func (p *project) survey() *importer.Survey {
 	p.importing.Lock()
 	defer p.importing.Unlock()
-	p.importer.Settings, _ = p.wanted()
+	p.importer.Settings = p.wanted()
 	return p.importer.Survey()
 }
 
@@ -82,7 +82,7 @@ func (p *project) takeRemoved() (ids []string) {
 
 // heads lists the conversations that can be found, the latest first.
 func (p *project) heads(a *archive.Archive) (visible []archive.Head, err error) {
-	settings, _ := p.wanted()
+	settings := p.wanted()
 	all, err := a.Heads(p.key)
 	hidden := map[string]bool{}
 	for _, h := range all {
@@ -101,7 +101,7 @@ func (p *project) load(id string) (archive.Conversation, error) {
 	var a archive.Archive
 	defer a.Close()
 	h, err := a.Find(p.key, id)
-	if settings, _ := p.wanted(); err == nil && settings.Hides(h.Folder) {
+	if err == nil && p.wanted().Hides(h.Folder) {
 		err = archive.ErrNotFound
 	}
 	var c archive.Conversation

@@ -26,7 +26,7 @@ func (r *reader) Close() error { return r.changes.watcher.Close() }
 func (r *reader) Sync(w *index.Writer) error {
 	var a archive.Archive
 	defer a.Close()
-	if settings, off := r.wanted(); !off && r.changes.any(settings, w.Interactive()) {
+	if settings := r.wanted(); settings.HasWork(&a) && r.changes.any(settings, w.Interactive()) {
 		if err := r.importNew(w, &a); err != nil {
 			return err
 		}

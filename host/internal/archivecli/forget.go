@@ -106,12 +106,14 @@ func (o *forgetOptions) run(cmd *cobra.Command) error {
 		return errors.New("nothing was forgotten; answer y, or add --yes")
 	}
 	// Even with nothing in the archive, a log may hold the text.
-	if err := plan.Apply(&a); err != nil || plan.IsEmpty() {
+	if err := plan.Apply(&a); err != nil {
 		return err
 	}
-	fmt.Fprintln(out, "Forgotten. The agents' own transcripts were not touched.")
+	if !plan.IsEmpty() {
+		fmt.Fprintln(out, "Forgotten. The agents' own transcripts were not touched.")
+	}
 	for _, file := range archive.SetAside() {
-		warn(cmd, "the damaged archive %s is never changed, and may still hold the text; delete it when you no longer need it", file)
+		warn(cmd, "the damaged archive %s has parts that cannot be checked for the text; delete it when you no longer need it", file)
 	}
 	return nil
 }

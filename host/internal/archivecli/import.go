@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -102,6 +103,10 @@ func readExport(r io.Reader) (f exportFile, err error) {
 }
 
 func (f *exportFile) add(line []byte) error {
+	// The decoder would replace the other characters without a word.
+	if !utf8.Valid(line) {
+		return errors.New("it is not UTF-8 text; unpack the file, or save it as UTF-8")
+	}
 	var header headerLine
 	if err := json.Unmarshal(line, &header); err != nil {
 		return fmt.Errorf("it is not a whole JSON object: %w", err)

@@ -2,14 +2,17 @@ package archivecli
 
 import (
 	"errors"
-	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/keeper"
+	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/importer"
+	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 )
 
@@ -41,15 +44,23 @@ func sweep(a *archive.Archive, discover bool) error {
 	if !discover {
 		return errors.Join(errs...)
 	}
-	for _, folder := range importer.Folders() {
-		// Of a folder that is gone, we cannot tell whether its project was turned off.
-		if _, err := os.Stat(folder); err != nil {
-			continue
-		}
-		if key := project.Current(folder).Key(); !slices.Contains(keys, key) {
-			keys = append(keys, key)
-			errs = append(errs, keeper.CatchUp(a, key))
+	// Folders that are gone come last, since a project may claim them as its worktrees.
+	for _, isWanted := range []func(string) bool{paths.Exists, isAbandoned} {
+		folders, err := importer.Unarchived(a)
+		errs = append(errs, err)
+		for _, folder := range folders {
+			if key := project.Current(folder).Key(); isWanted(folder) && !slices.Contains(keys, key) {
+				keys = append(keys, key)
+				errs = append(errs, keeper.CatchUp(a, key))
+			}
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// isAbandoned is true of a folder that is gone, unless it may have been a worktree of a project
+// that is off. Only its name can still tell: people and agents name a worktree for its project.
+func isAbandoned(folder string) bool {
+	below := strings.TrimPrefix(folder, paths.Home())
+	return !paths.Exists(folder) && !slices.ContainsFunc(switches.OffInside("/"), func(off string) bool { return strings.Contains(below, filepath.Base(off)) })
 }

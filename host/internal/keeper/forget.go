@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -78,14 +79,33 @@ func Plan(a *archive.Archive, projects []string, r Request) (f Forgetting, err e
 		if err != nil {
 			return f, err
 		}
-		copies, err := copiesOf(a, project, parts)
-		if err != nil {
-			return f, err
+		f.Parts = append(f.Parts, parts...)
+	}
+	reach, err := withGone(a, projects)
+	if err != nil {
+		return f, err
+	}
+	// A fork of a fork is found through the one between.
+	for known := 0; known < len(f.Parts); {
+		known = len(f.Parts)
+		for _, project := range reach {
+			if err := f.addCopies(a, project); err != nil {
+				return f, err
+			}
 		}
-		f.Parts = slices.Concat(f.Parts, parts, copies)
+	}
+	for _, project := range projects {
 		f.planLessons(project, r)
 	}
 	return f, nil
+}
+
+// withGone adds the projects whose folders are gone. An import or a move may have left a
+// second copy of a conversation there, where nobody can run `forget`.
+func withGone(a *archive.Archive, projects []string) ([]string, error) {
+	others, err := a.KeptProjects()
+	others = slices.DeleteFunc(others, func(key string) bool { return slices.Contains(projects, key) || paths.Exists(key) })
+	return slices.Concat(projects, others), err
 }
 
 // chooser says what goes of a conversation.
@@ -104,7 +124,7 @@ func (r Request) chooser(a *archive.Archive, project string) (chooser, error) {
 	case r.Everything:
 		return chooser{mayConcern: always, whole: always}, nil
 	case r.Matching != "":
-		holds := func(text string) bool { return words.ContainsLiteral(text, r.Matching) }
+		holds := func(text string) bool { return matches(text, r.Matching) }
 		return chooser{mayConcern: always, title: holds, exchange: func(_ archive.Head, x archive.Exchange) bool {
 			return holds(x.Branch) || slices.ContainsFunc(x.Steps, func(s archive.Step) bool { return holds(s.Text) })
 		}}, nil
@@ -115,6 +135,11 @@ func (r Request) chooser(a *archive.Archive, project string) (chooser, error) {
 		}, nil
 	}
 	return byKeys(a, project, r.Keys)
+}
+
+// matches takes any white space for any other, as a title shows it.
+func matches(text, literal string) bool {
+	return words.ContainsLiteral(archive.OneLine(text), archive.OneLine(literal))
 }
 
 // byKeys refuses all the keys if one names nothing.
@@ -181,31 +206,40 @@ func selectIn(a *archive.Archive, project string, choose chooser) (parts []Part,
 	return parts, nil
 }
 
-// copiesOf finds the same exchanges in the conversations that were forked from the parts,
-// or that they were forked from.
-func copiesOf(a *archive.Archive, project string, parts []Part) ([]Part, error) {
-	records, hashes, chosen := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, p := range parts {
+// addCopies adds what a project repeats of the parts: in their forks, in the conversations
+// that they were forked from, or under a second name.
+func (f *Forgetting) addCopies(a *archive.Archive, project string) error {
+	records, sessions, hashes, chosen := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	whole := map[archive.Origin]bool{}
+	for _, p := range f.Parts {
+		sessions[p.Session] = true
+		sessions[cmp.Or(p.Parent, p.Session)] = true
+		whole[p.Origin] = whole[p.Origin] || p.Whole
 		for _, x := range p.Exchanges {
-			records[x.Record], hashes[x.CopyHash()], chosen[p.Key(x)] = true, true, true
+			records[x.Record] = true
+			for _, hash := range p.Hashes(x) {
+				hashes[hash] = true
+			}
+			if p.Project == project {
+				chosen[p.ID], chosen[p.Key(x)] = true, true
+			}
 		}
-	}
-	if len(records) == 0 {
-		return nil, nil
 	}
 	copies, err := selectIn(a, project, chooser{
 		mayConcern: func(h archive.Head) bool {
 			own, err := a.Records(h)
-			return err != nil || slices.ContainsFunc(own, func(record string) bool { return records[record] })
+			return err != nil || sessions[h.Session] || sessions[h.Parent] || slices.ContainsFunc(own, func(record string) bool { return records[record] })
 		},
+		whole: func(h archive.Head) bool { return whole[h.Origin] && !chosen[h.ID] },
 		exchange: func(h archive.Head, x archive.Exchange) bool {
-			return x.Record != "" && hashes[x.CopyHash()] && !chosen[h.Key(x)]
+			return !chosen[h.Key(x)] && slices.ContainsFunc(h.Hashes(x), func(hash string) bool { return hashes[hash] })
 		},
 	})
-	for i := range copies {
-		copies[i].IsCopy = true
+	for _, part := range copies {
+		part.IsCopy = true
+		f.Parts = append(f.Parts, part)
 	}
-	return copies, err
+	return err
 }
 
 // Apply removes the parts from the archive, all or none, and then from our other files.
@@ -213,9 +247,15 @@ func (f Forgetting) Apply(a *archive.Archive) error {
 	var errs []error
 	if len(f.Parts) > 0 {
 		var names []string
+		var heads []archive.Head
+		for _, p := range f.Parts {
+			names = append(names, p.ID, p.Session)
+			heads = append(heads, p.Head)
+		}
+		// This comes first, since it needs the text to find it.
+		errs = append(errs, a.BlankSetAside(heads))
 		err := a.Write(func(tx *archive.Tx) error {
 			for _, p := range f.Parts {
-				names = append(names, p.ID, p.Session)
 				if err := tx.Forget(p.Selection); err != nil {
 					return err
 				}
@@ -228,7 +268,9 @@ func (f Forgetting) Apply(a *archive.Archive) error {
 		// A run of `learn` that was killed may have left what it sent.
 		errs = append(errs, removeTraces(names), os.RemoveAll(paths.Cache("learn")))
 	}
-	errs = append(errs, f.applyRemovals())
+	for _, r := range f.Removals {
+		errs = append(errs, r.apply())
+	}
 	if f.matching != "" {
 		errs = append(errs, scrub.Text(f.matching))
 	}

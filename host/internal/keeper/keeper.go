@@ -20,25 +20,27 @@ import (
 const Probe = "conversations"
 
 // CatchUp imports what is new in a project, and removes what must go. It does nothing in a
-// project that is off, or whose conversations the user has not turned on.
+// project whose conversations the user has not turned on.
 func CatchUp(a *archive.Archive, key string) error {
 	p := project.Find(key)
 	c := config.Load().For(p)
 	probes, _ := registry.List(c) // without the record, the probe counts as off
 	probe, _ := registry.Find(probes, Probe)
-	if why, _ := switches.WhyOff(p); why != "" || probe.Enabled == nil || !*probe.Enabled {
+	if probe.Enabled == nil || !*probe.Enabled {
 		return nil
 	}
 	keep, err := importer.KeepIn([]byte(probe.Config.SettingsJSON()))
 	if err != nil {
 		return err
 	}
+	whyOff, _ := switches.WhyOff(p)
 	im := importer.Importer{Settings: importer.Settings{
-		Project: key, Keep: keep, Isolate: c.Isolate, Exclude: c.Exclude, Off: switches.OffInside(key), CacheDir: registry.CacheDir(Probe),
+		Project: key, Keep: keep, Isolate: c.Isolate, Exclude: c.Exclude, CacheDir: registry.CacheDir(Probe),
+		Off: whyOff != "", OffFolders: switches.OffInside(key),
 	}}
 	removed, err := im.Run(a)
 	if len(removed) > 0 {
-		err = errors.Join(err, removeTraces(removed), dropQuotes(key, removed))
+		err = errors.Join(err, removeTraces(removed))
 	}
 	return err
 }

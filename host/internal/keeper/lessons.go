@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/host/internal/scrub"
-	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 	"github.com/brainspike/brainspike/internal/layerfile"
@@ -85,7 +84,7 @@ func (f *Forgetting) remove(project, what string, apply func() error) {
 }
 
 func (f Forgetting) holds(text string) bool {
-	return f.matching != "" && words.ContainsLiteral(text, f.matching)
+	return matches(text, f.matching)
 }
 
 // covers reports whether the exchange with that key will go.
@@ -123,22 +122,4 @@ func (r Request) withoutLessons(project string) (Request, error) {
 	}
 	r.Keys = others
 	return r, nil
-}
-
-// dropQuotes is for conversations that the archive has lost parts of by itself, as to `keep`.
-func dropQuotes(project string, names []string) error {
-	var f Forgetting
-	for _, name := range names {
-		f.Parts = append(f.Parts, Part{Selection: archive.Selection{Head: archive.Head{ID: name}, Whole: true}})
-	}
-	f.planLessons(project, Request{})
-	return f.applyRemovals()
-}
-
-func (f Forgetting) applyRemovals() error {
-	var errs []error
-	for _, r := range f.Removals {
-		errs = append(errs, r.apply())
-	}
-	return errors.Join(errs...)
 }

@@ -275,9 +275,9 @@ func TestForgettingAsksFirstAndSaysWhatWillGo(t *testing.T) {
 	_, err := lessons.Open(f.project).Propose(lessons.Proposal{Lesson: lessons.Lesson{Text: "Move at night."}, Quotes: []lessons.Quote{{Key: "conversations:aaaaaaaa.3", Text: "step 3"}}})
 	f.must(err)
 
-	f.get("/conversations/aaaaaaaa.2/forget", "Forget this exchange?", "1 of 3 exchanges", "!A copy in a fork", "!Move at night.")
+	f.get("/conversations/aaaaaaaa.2/forget", "Forget this exchange?", "1 of 3 exchanges", "!A copy", "!Move at night.")
 	f.post("/conversations/aaaaaaaa.2/forget", nil, "Forgotten.", "step 3.", "!step 2.")
-	f.get("/conversations/aaaaaaaa/forget", "Move the quokka ledger", "The whole conversation, with 2 exchanges", "A copy in a fork", "Move at night.", "!numbat")
+	f.get("/conversations/aaaaaaaa/forget", "Move the quokka ledger", "The whole conversation, with 2 exchanges", "A copy", "Move at night.", "!numbat")
 	f.get("/", "quokka")
 	f.post("/conversations/aaaaaaaa/forget", nil, "Forgotten.", "numbat", "!quokka")
 	f.do(f.request(http.MethodPost, "/conversations/aaaaaaaa/forget", nil), http.StatusNotFound)

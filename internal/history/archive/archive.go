@@ -82,13 +82,18 @@ func (a *Archive) connect(create bool) error {
 	}
 	empty, err := checkFormat(db)
 	if err == nil && empty && create {
-		_, err = db.Exec(fmt.Sprintf("PRAGMA auto_vacuum=FULL; BEGIN; %s PRAGMA application_id=%d; PRAGMA user_version=%d; COMMIT", schema, applicationID, version))
+		err = createTables(db)
 	}
 	if err != nil || empty && !create {
 		return errors.Join(err, db.Close())
 	}
 	a.db = db
 	return nil
+}
+
+func createTables(db *sql.DB) error {
+	_, err := db.Exec(fmt.Sprintf("PRAGMA auto_vacuum=FULL; BEGIN; %s PRAGMA application_id=%d; PRAGMA user_version=%d; COMMIT", schema, applicationID, version))
+	return err
 }
 
 // createEmpty gives a new file its mode, which SQLite's journal copies. It never opens a

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -228,6 +229,139 @@ func TestADamagedFileIsSetAsideAndSalvaged(t *testing.T) {
 				t.Error("the damaged file was changed")
 			}
 		})
+	}
+}
+
+// damaged holds ten conversations and flips a byte of one. It gives their packed forms.
+func damaged(t *testing.T, a *Archive, victim int) (packed [][]byte) {
+	for i := range 10 {
+		c := chat(fmt.Sprint("session-", i), noise(i, 16000))
+		c.Folder, c.Title = strings.Repeat("/deep", 20), fmt.Sprint("Title ", i)
+		c.Exchanges[0].Began = noon.Add(time.Duration(i) * time.Second)
+		put(t, a, c)
+		form, err := pack(c.Exchanges)
+		must(t, err)
+		packed = append(packed, form)
+	}
+	a.Close()
+	data, err := os.ReadFile(Path())
+	must(t, err)
+	data[bytes.Index(data, packed[victim][200:216])]++
+	must(t, os.WriteFile(Path(), data, 0o600))
+	return packed
+}
+
+func TestARepairThatFailsIsTriedAgain(t *testing.T) {
+	a := newArchive(t)
+	damaged(t, a, 3)
+	h, err := a.Find(shop, "session-3")
+	must(t, err)
+	// With this in the way no copy can be written, as on a full disk.
+	must(t, os.MkdirAll(salvagePath()+"/x", 0o700))
+	if _, err := a.Load(h); err == nil || SetAside() != nil {
+		t.Fatalf("got %v and %q", err, SetAside())
+	}
+	load(t, a, "session-4")
+	// A kill leaves half a copy.
+	must(t, os.RemoveAll(salvagePath()))
+	must(t, os.WriteFile(salvagePath(), []byte("SQLite format 3"), 0o600))
+	_, err = a.Load(h)
+	if s, _ := a.Summary(shop); !errors.Is(err, ErrNotFound) || s.Count != 9 || len(SetAside()) != 1 {
+		t.Errorf("got %v, %+v and %q", err, s, SetAside())
+	}
+}
+
+func TestBlankingADamagedFileSparesTheOtherConversations(t *testing.T) {
+	for name, headerIsLost := range map[string]bool{"read from it": false, "known from the archive": true} {
+		t.Run(name, func(t *testing.T) {
+			a := newArchive(t)
+			packed := damaged(t, a, 3)
+			victim, err := a.Find(shop, "session-3")
+			must(t, err)
+			_, _ = a.Load(victim) // this meets the damage
+			heads := []Head{load(t, a, "session-5").Head}
+			file := SetAside()[0]
+			before, err := os.ReadFile(file)
+			must(t, err)
+			if headerIsLost {
+				clear(before[:100])
+				must(t, os.WriteFile(file, before, 0o600))
+			} else {
+				// Its transcript has brought it back, and has grown.
+				put(t, a, chat("session-3", "other words"))
+				heads = append(heads, load(t, a, "session-3").Head)
+			}
+			must(t, a.BlankSetAside(heads))
+			must(t, a.BlankSetAside(heads))
+			after, err := os.ReadFile(file)
+			must(t, err)
+			for i, form := range packed {
+				goes := i == 5 || i == 3 && !headerIsLost
+				parts := append(slices.Collect(slices.Chunk(form[piece:len(form)-len(form)%piece], piece)), form[:200], fmt.Appendf(nil, "%sTitle %d", victim.Folder, i))
+				for _, part := range parts {
+					if bytes.Count(before, part) == 1 && bytes.Contains(after, part) == goes {
+						t.Fatalf("conversation %d should go: %t; wrong at %q", i, goes, part)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestAnExchangeWithNoRecordStaysForgottenWhenItMovesGrowsOrIsForked(t *testing.T) {
+	plain := func(session, parent string, prompts ...string) Conversation {
+		c := chat(session, prompts...)
+		c.Parent = parent
+		for i, prompt := range prompts {
+			c.Exchanges[i].Record = ""
+			c.Exchanges[i].Began = noon.Add(time.Duration(len(prompt)) * time.Second)
+		}
+		return c
+	}
+	a := newArchive(t)
+	c := plain("s", "", "a", "heron", "ccc")
+	put(t, a, c)
+	must(t, a.Write(func(tx *Tx) error { return tx.Forget(Selection{Head: c.Head, Exchanges: c.Exchanges[1:2]}) }))
+	grown := plain("s", "", "a", "heron")
+	grown.Exchanges[1].Steps[1].Text = "Done, and more."
+	for _, c := range []struct {
+		offered Conversation
+		want    string
+	}{
+		{plain("s", "", "heron", "ccc"), "ccc"}, {plain("s", "", "a", "ccc"), "a ccc"}, {grown, "a"},
+		{plain("fork", "s", "heron", "dd"), "dd"}, {plain("stranger", "", "a", "heron"), "a heron"},
+	} {
+		put(t, a, c.offered)
+		var got []string
+		for _, x := range load(t, a, c.offered.Session).Exchanges {
+			got = append(got, x.Steps[0].Text)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestABackupBringsBackTheStartThatKeepRemoved(t *testing.T) {
+	a := newArchive(t)
+	c := chat("s", "a", "b", "c")
+	c.Exchanges[2].Ended = noon.Add(time.Hour)
+	trimmed, backup := c, c
+	trimmed.Exchanges, backup.Exchanges = c.Exchanges[1:], c.Exchanges[:2]
+	put(t, a, trimmed)
+	packed, err := backup.Pack()
+	must(t, err)
+	for _, want := range []bool{true, false} {
+		must(t, a.Write(func(tx *Tx) error {
+			added, err := tx.Restore(packed, shop)
+			if added != want {
+				t.Errorf("added is %t", added)
+			}
+			return err
+		}))
+	}
+	if diff := cmp.Diff(c.Exchanges, load(t, a, "s").Exchanges); diff != "" {
+		t.Error(diff)
 	}
 }
 

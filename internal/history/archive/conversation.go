@@ -22,8 +22,8 @@ type Head struct {
 	// Began and Ended are the times of its first and last exchange that are kept.
 	Began time.Time `json:"began"`
 	Ended time.Time `json:"ended"`
-	// Parent is set for a fork that does not repeat the session that it came from.
-	// ForkedAt is when it left that session.
+	// Parent is set for a fork that names the session that it came from, whether or not it
+	// repeats that. ForkedAt is when it left that session.
 	Parent   string    `json:"parent,omitempty"`
 	ForkedAt time.Time `json:"forked_at,omitzero"`
 

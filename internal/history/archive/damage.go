@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,8 +25,9 @@ func isDamage(err error) bool {
 	return errors.Is(err, errDamaged)
 }
 
-// SetAside lists the damaged files that were moved out of the way. They are never changed
-// or removed, since a tool such as `sqlite3 FILE .recover` may get more out of them.
+// SetAside lists the damaged files that were moved out of the way. They are never removed,
+// since a tool such as `sqlite3 FILE .recover` may get more out of them. Only [Archive.BlankSetAside]
+// changes them.
 func SetAside() []string {
 	entries, _ := os.ReadDir(filepath.Dir(Path())) // with no folder there are none
 	var files []string
@@ -37,38 +39,59 @@ func SetAside() []string {
 	return files
 }
 
-// repair sets the file aside, and starts a new one with all that can still be read of it.
-// It needs the lock.
+// repair sets the file aside, and puts all that can still be read of it in its place. The
+// damaged file stays the archive until that copy is whole, so that a kill or a full disk
+// only means another try. It needs the lock.
 func (a *Archive) repair() error {
 	damaged := a.file
 	a.Close()
 	if current, err := os.Stat(Path()); err != nil || !os.SameFile(damaged, current) {
 		return nil //nolint:nilerr // another process has done it
 	}
+	defer os.Remove(salvagePath())
+	if err := salvage(Path(), salvagePath()); err != nil {
+		return err
+	}
 	aside := filepath.Join(filepath.Dir(Path()), "archive.damaged-"+time.Now().UTC().Format("20060102-150405.000000")+".db")
 	// The journal goes first, or SQLite would play it into the new file.
 	if err := os.Rename(Path()+"-journal", aside+"-journal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := os.Rename(Path(), aside); err != nil {
+	if err := os.Link(Path(), aside); err != nil {
 		return err
 	}
-	if err := a.connect(true); err != nil {
-		return err
-	}
-	return a.salvage(aside)
+	return os.Rename(salvagePath(), Path())
+}
+
+func salvagePath() string { return Path() + ".new" }
+
+// openDamaged changes nothing. With a writable schema, SQLite reads on in a file that is
+// shorter than its header says.
+func openDamaged(path string) (*sql.DB, error) {
+	return open(path, "mode=ro&immutable=1&_pragma=writable_schema(on)")
 }
 
 // salvage copies a damaged file's rows one at a time, so that a bad page costs only its own.
-func (a *Archive) salvage(path string) error {
-	// With a writable schema, SQLite reads on in a file that is shorter than its header says.
-	db, err := open(path, "mode=ro&immutable=1&_pragma=writable_schema(on)")
+func salvage(path, into string) error {
+	// This also empties what an earlier try has left.
+	if err := os.WriteFile(into, nil, 0o600); err != nil {
+		return err
+	}
+	copied, err := open(into, pragmas+"&_pragma=journal_mode(memory)")
+	if err != nil {
+		return err
+	}
+	defer copied.Close()
+	if err := createTables(copied); err != nil {
+		return err
+	}
+	db, err := openDamaged(path)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	old := queries{db}
-	tx, err := a.db.Begin()
+	tx, err := copied.Begin()
 	if err != nil {
 		return err
 	}
@@ -82,12 +105,8 @@ func (a *Archive) salvage(path string) error {
 			}
 		}
 	}
-	for _, row := range old.rowIDs("conversations") {
-		heads, err := old.heads("rowid = ?", row)
-		if err != nil || len(heads) == 0 {
-			continue
-		}
-		c, err := old.Load(heads[0])
+	for _, h := range old.readableHeads() {
+		c, err := old.Load(h)
 		if err != nil {
 			debuglog.Dropped("salvage a conversation", err)
 			continue
@@ -97,6 +116,14 @@ func (a *Archive) salvage(path string) error {
 		}
 	}
 	return tx.Commit()
+}
+
+func (q queries) readableHeads() (readable []Head) {
+	for _, row := range q.rowIDs("conversations") {
+		heads, _ := q.heads("rowid = ?", row) // a row that cannot be read gives none
+		readable = append(readable, heads...)
+	}
+	return readable
 }
 
 // rowIDs lists a table's rows from the table itself or, if that is damaged, from its index.

@@ -1,7 +1,7 @@
 package archive
 
 import (
-	"cmp"
+	"os"
 	"slices"
 	"strconv"
 
@@ -16,9 +16,26 @@ func (o Origin) hash(part string) string { return statefile.Digest(o.Agent, o.Se
 func (o Origin) wholeHash() string { return o.hash("") }
 func (o Origin) titleHash() string { return o.hash("title") }
 
-// placeHash knows an exchange within its conversation, whatever becomes of its text.
-func (o Origin) placeHash(x Exchange) string {
-	return o.hash("exchange " + cmp.Or(x.Record, strconv.Itoa(x.Line)))
+// Hashes know an exchange of this conversation when it is offered again, here or in a fork.
+// Two exchanges are copies if they share one.
+func (h Head) Hashes(x Exchange) []string {
+	if x.Record != "" {
+		return []string{h.hash("exchange " + x.Record), x.CopyHash()}
+	}
+	// A line alone would name the next exchange, once the user has cut this one out of the
+	// transcript. The first two hold if the exchange grows, and the others if it moves.
+	line := strconv.Itoa(x.Line)
+	hashes := []string{h.hash(line + " at " + strconv.FormatInt(x.Began.UnixMilli(), 10)), h.hash(line + " says " + x.Steps[0].Text)}
+	var texts []string
+	for _, s := range x.Steps {
+		texts = append(texts, s.Text)
+	}
+	steps := statefile.Digest(texts...)
+	hashes = append(hashes, statefile.Digest(h.Session, steps))
+	if h.Parent != "" {
+		hashes = append(hashes, statefile.Digest(h.Parent, steps))
+	}
+	return hashes
 }
 
 // CopyHash is the same for an exchange and a fork's copy of it. It is empty if copies
@@ -42,14 +59,15 @@ type Selection struct {
 // Forget removes what is selected for good. A title goes with any exchange, since an agent
 // wrote it from them.
 func (tx *Tx) Forget(s Selection) error {
+	_ = os.Remove(salvagePath()) // it is there only if a repair was killed
 	hashes := []string{s.titleHash()}
 	if s.Whole {
 		hashes = append(hashes, s.wholeHash())
 	}
 	for _, x := range s.Exchanges {
-		hashes = append(hashes, s.placeHash(x), x.CopyHash())
+		hashes = append(hashes, s.Hashes(x)...)
 	}
-	for _, hash := range slices.DeleteFunc(hashes, func(hash string) bool { return hash == "" }) {
+	for _, hash := range hashes {
 		if err := tx.bury(s.Project, hash); err != nil {
 			return err
 		}
@@ -100,7 +118,9 @@ func (tx *Tx) withoutForgotten(c Conversation, project string) (Conversation, er
 		return c, nil
 	}
 	whole := graves[c.wholeHash()]
-	kept := slices.DeleteFunc(slices.Clone(c.Exchanges), func(x Exchange) bool { return whole || graves[c.placeHash(x)] || graves[x.CopyHash()] })
+	kept := slices.DeleteFunc(slices.Clone(c.Exchanges), func(x Exchange) bool {
+		return whole || slices.ContainsFunc(c.Hashes(x), func(hash string) bool { return graves[hash] })
+	})
 	if len(kept) < len(c.Exchanges) || graves[c.titleHash()] {
 		c.Title = ""
 	}

@@ -89,9 +89,14 @@ func (q queries) Of(o Origin) ([]Head, error) {
 // Load reads what was said and done in a conversation.
 func (q queries) Load(h Head) (Conversation, error) { return q.load(h, unpack) }
 
+// packed is nil for a conversation that is not there.
+func (q queries) packed(h Head) (packed []byte, err error) {
+	err = q.each("SELECT exchanges FROM contents WHERE project = ? AND id = ?", []any{h.Project, h.ID}, []any{&packed}, func() {})
+	return packed, err
+}
+
 func (q queries) load(h Head, unpack func([]byte) ([]Exchange, error)) (Conversation, error) {
-	var packed []byte
-	err := q.each("SELECT exchanges FROM contents WHERE project = ? AND id = ?", []any{h.Project, h.ID}, []any{&packed}, func() {})
+	packed, err := q.packed(h)
 	if err != nil {
 		return Conversation{}, err
 	}
@@ -166,6 +171,19 @@ func (a *Archive) Records(h Head) (records []string, err error) {
 		})
 	})
 	return records, err
+}
+
+// LastUses gives the time at which an agent last wrote in each folder, of any project.
+func (a *Archive) LastUses(agent string) (uses map[string]time.Time, err error) {
+	uses = map[string]time.Time{}
+	err = a.read(func(q queries) error {
+		var folder string
+		var last time.Time
+		return q.each("SELECT folder, max(changed) FROM conversations WHERE agent = ? GROUP BY folder", []any{agent}, []any{&folder, millis{&last}}, func() {
+			uses[folder] = last
+		})
+	})
+	return uses, err
 }
 
 // Summary counts the conversations of one project.

@@ -111,22 +111,38 @@ func (tx *Tx) Move(from, to string) error {
 	return nil
 }
 
-// merge stores a conversation, unless the project's own copy has a transcript behind it or
-// goes as far. It reports whether anything was added.
+// merge adds a conversation to the project's own copy, unless that has a transcript behind
+// it. It reports whether anything was added.
 func (tx *Tx) merge(c Conversation) (added bool, err error) {
 	copies, err := tx.Of(c.Origin)
 	if err != nil {
 		return false, err
 	}
-	if c, err = tx.withoutForgotten(c, c.Project); err != nil {
+	if c, err = tx.withoutForgotten(c, c.Project); err != nil || len(c.Exchanges) == 0 {
 		return false, err
 	}
 	c.summarise()
-	isKnown := slices.ContainsFunc(copies, func(old Head) bool {
-		return old.Project == c.Project && (old.Transcript.Path != "" || old.Count > 0 && old.Ended.UnixMilli() >= c.Ended.UnixMilli())
-	})
-	if isKnown || c.Count == 0 {
+	i := slices.IndexFunc(copies, func(old Head) bool { return old.Project == c.Project })
+	if i >= 0 && copies[i].Transcript.Path != "" {
 		return false, nil
 	}
-	return true, tx.Put(c)
+	if i < 0 || copies[i].Count == 0 {
+		return true, tx.Put(c)
+	}
+	old, err := tx.Load(copies[i])
+	if err != nil {
+		return false, err
+	}
+	goesFurther := c.Ended.UnixMilli() > old.Ended.UnixMilli()
+	later, earlier := old, c
+	if goesFurther {
+		later, earlier = c, old
+	}
+	// The copy that goes further may have lost its start to `keep`.
+	lost, _ := earlier.At(later.Exchanges[0].Line)
+	if lost == 0 && !goesFurther {
+		return false, nil
+	}
+	later.Exchanges = slices.Concat(earlier.Exchanges[:lost], later.Exchanges)
+	return true, tx.Put(later)
 }

@@ -3,6 +3,7 @@
 package importer
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,8 +26,10 @@ type Settings struct {
 	// Isolate and Exclude are those of [projects] in config.toml.
 	Isolate bool
 	Exclude []string
-	// Off holds the folders inside the project of which nothing new is kept.
-	Off []string
+	// Off is true if nothing new is kept of the project, and OffFolders holds the folders in it
+	// of which that is so. What was kept before still goes when it must.
+	Off        bool
+	OffFolders []string
 	// CacheDir, if set, holds a list of the transcripts for the next process.
 	CacheDir string
 }
@@ -39,6 +42,19 @@ func (s Settings) Hides(folder string) bool {
 		return false
 	}
 	return !paths.Exists(folder) || project.Find(folder).Key() != s.Project
+}
+
+// HasWork is false for a project that is off and of which nothing is kept, which is left alone.
+func (s Settings) HasWork(a *archive.Archive) bool {
+	if !s.Off {
+		return true
+	}
+	has, _ := a.Has(s.Project) // an archive that cannot be read cannot be pruned
+	return has
+}
+
+func (s Settings) isOff(folder string) bool {
+	return s.Off || slices.ContainsFunc(s.OffFolders, func(off string) bool { return paths.Within(off, folder) })
 }
 
 // Importer serves one project, and one goroutine at a time.
@@ -77,14 +93,14 @@ func (im *Importer) Settle(a *archive.Archive, s *Survey) (due []Due, removed []
 	if removed, err = im.prune(a, s, heads); err != nil {
 		return nil, nil, err
 	}
+	im.dropQuotes(removed)
 	archived := map[archive.Origin]archive.Head{}
 	for _, h := range heads {
 		archived[h.Origin] = h
 	}
 	for _, c := range s.Conversations {
 		old := archived[originOf(c)]
-		isOff := slices.ContainsFunc(im.Off, func(folder string) bool { return paths.Within(folder, c.Folder) })
-		if isOff || im.isCurrent(s, old, c) || im.unreadable[c.Source()].stamp == c.Stamp {
+		if im.isOff(c.Folder) && old.Count == 0 || im.isCurrent(s, old, c) || im.unreadable[c.Source()].stamp == c.Stamp {
 			continue
 		}
 		if old.ID == "" {
@@ -124,13 +140,28 @@ func wasAnothers(h archive.Head, c transcripts.Conversation) bool {
 	return h.Transcript.Path == c.Path && project.Find(c.Folder).Key() != h.Project && !(place.Place{Key: h.Project}).Holds(c.Folder)
 }
 
+// whileOff starts the stamp of a transcript that was read only to find what was blanked out.
+const whileOff = "off "
+
 func (im *Importer) isCurrent(s *Survey, h archive.Head, c transcripts.Conversation) bool {
-	return h.Transcript.Path == c.Path && h.Transcript.Stamp == im.stampOf(s, c)
+	read := h.Transcript.Stamp
+	if im.isOff(c.Folder) {
+		read = strings.TrimPrefix(read, whileOff)
+	}
+	return h.Transcript.Path == c.Path && read == im.stampOf(s, c)
 }
 
-// stampOf also changes with the age limit, so that a longer one brings text back.
+// stampOf also changes with the age limit, so that a longer one brings text back. It ends in
+// the agent's own rule, for [ruleIn].
 func (im *Importer) stampOf(s *Survey, c transcripts.Conversation) string {
-	return c.Stamp + " " + im.limit(s, c.Agent.Client).String()
+	rule := s.retention(c.Agent.Client, c.Folder)
+	return fmt.Sprintf("%s %s; %d %d", c.Stamp, im.limit(s, c.Agent.Client), rule.MaxAge, rule.MaxCount)
+}
+
+// ruleIn gives the agent's rule of retention as it was when a transcript was last seen.
+func ruleIn(stamp string) (rule transcripts.Retention) {
+	_, _ = fmt.Sscan(stamp[strings.LastIndex(stamp, ";")+1:], &rule.MaxAge, &rule.MaxCount) // without one, there was no limit
+	return rule
 }
 
 // Batch imports the first of the transcripts in one transaction, and gives the rest. A
@@ -151,11 +182,15 @@ func (im *Importer) Batch(a *archive.Archive, s *Survey, due []Due) (rest []Due,
 	if err != nil {
 		return due, nil, err
 	}
+	im.dropQuotes(removed)
 	return rest, removed, nil
 }
 
 // Run brings the whole project up to date.
 func (im *Importer) Run(a *archive.Archive) (removed []string, err error) {
+	if !im.HasWork(a) {
+		return nil, nil
+	}
 	s := im.Survey()
 	due, removed, err := im.Settle(a, s)
 	for err == nil && len(due) > 0 {
@@ -194,7 +229,7 @@ func (im *Importer) importOne(tx *archive.Tx, s *Survey, c transcripts.Conversat
 	fresh := archive.Conversation{Head: im.headOf(s, c)}
 	b := builder{fromTop: s.place.FromTop, undated: c.Changed}
 	fresh.Title, fresh.Exchanges = b.build(transcript)
-	if beganAnew(old, fresh, s.now) {
+	if s.beganAnew(old, fresh) {
 		if err := setApart(tx, old); err != nil {
 			return nil, err
 		}
@@ -205,7 +240,31 @@ func (im *Importer) importOne(tx *archive.Tx, s *Survey, c transcripts.Conversat
 	if old.ID != "" && old.Transcript.Path == "" && len(fresh.Exchanges) > 0 && old.Ended.After(c.Changed) {
 		fresh.Title, fresh.Exchanges = old.Title, old.Exchanges
 	}
+	if im.isOff(c.Folder) {
+		fresh = withNothingNew(old, fresh)
+	}
 	return edited(old, fresh), tx.Put(fresh)
+}
+
+// withNothingNew leaves only what was kept before, and is still in the transcript.
+func withNothingNew(old, fresh archive.Conversation) archive.Conversation {
+	stillThere := map[string]bool{}
+	for _, x := range fresh.Exchanges {
+		for _, s := range x.Steps {
+			stillThere[s.Text] = true
+		}
+	}
+	fresh.Exchanges = nil
+	for _, x := range old.Exchanges {
+		if x.Steps = slices.DeleteFunc(slices.Clone(x.Steps), func(s archive.Step) bool { return !stillThere[s.Text] }); len(x.Steps) > 0 {
+			fresh.Exchanges = append(fresh.Exchanges, x)
+		}
+	}
+	if fresh.Title != old.Title {
+		fresh.Title = ""
+	}
+	fresh.Transcript.Stamp = whileOff + fresh.Transcript.Stamp
+	return fresh
 }
 
 // edited gives the conversation's ID and session if its transcript no longer holds all that was said.

@@ -15,6 +15,7 @@ import (
 	"github.com/brainspike/brainspike/internal/client"
 	"github.com/brainspike/brainspike/internal/clock"
 	"github.com/brainspike/brainspike/internal/history/archive"
+	"github.com/brainspike/brainspike/internal/history/lessons"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
 )
 
@@ -115,6 +116,99 @@ func TestALongerRetentionExplainsNoDeletion(t *testing.T) {
 	m.keeps("s")
 	m.must(os.Remove(path))
 	m.keeps()
+}
+
+func TestLengtheningTheRetentionAfterACleanUpLosesNothing(t *testing.T) {
+	m := newMachine(t)
+	cleaned, later := m.talk("cleaned", 31, "a"), m.talk("later", 31, "b")
+	m.keeps("cleaned", "later")
+	m.must(os.Remove(cleaned))
+	m.write(m.home+"/.claude/settings.json", `{"cleanupPeriodDays": 365}`)
+	m.keeps("cleaned*", "later")
+	m.must(os.Remove(later))
+	m.keeps("cleaned*")
+}
+
+func TestACleanUpByAnotherProjectsRuleIsKept(t *testing.T) {
+	m := newMachine(t)
+	overdue, young := m.talk("overdue", 12, "a"), m.talk("young", 9, "b")
+	m.keeps("overdue", "young")
+	blog := &machine{T: t, home: m.home}
+	t.Cleanup(blog.archive.Close)
+	blog.Project = m.home + "/blog"
+	blog.store = filepath.Join(m.home, ".claude", "projects", client.ClaudeSlug(blog.Project))
+	blog.write(blog.Project+"/.claude/settings.json", `{"cleanupPeriodDays": 7}`)
+	// When Claude Code last ran there, only one of the two was a week old.
+	blog.talk("post", 4, "c")
+	blog.keeps("post")
+	m.must(os.Remove(overdue))
+	m.must(os.Remove(young))
+	m.keeps("overdue*")
+}
+
+func TestWhatCountsAsAMove(t *testing.T) {
+	for to, isKept := range map[string]bool{
+		"attic/s.jsonl": true, "attic/s.zip": true, "projects/SLUG.tar.gz": true, "projects/SLUG/s.orphaned-1.jsonl.bak": true,
+		"projects/SLUG/s.jsonl.wakatime": false, "debug/s.txt": false, "logs/s.jsonl": false,
+	} {
+		t.Run(to, func(t *testing.T) {
+			m := newMachine(t)
+			path := m.talk("s", 1, "a")
+			m.keeps("s")
+			target := filepath.Join(m.home, ".claude", strings.Replace(to, "SLUG", filepath.Base(m.store), 1))
+			m.write(target, "")
+			if !isKept {
+				m.must(os.Remove(path))
+				m.keeps()
+				return
+			}
+			m.must(os.Rename(path, target))
+			_ = os.Remove(m.store) // it stays if the target is in it
+			m.keeps("s*")
+		})
+	}
+}
+
+func TestAProjectThatIsOffLosesWhatIsDeletedAndGainsNothing(t *testing.T) {
+	m := newMachine(t)
+	deleted := m.talk("deleted", 1, "a")
+	m.talk("s", 1, "the heron plan", "the numbat ledger")
+	m.keeps("deleted", "s")
+	m.Off = true
+	m.must(os.Remove(deleted))
+	m.talk("s", 1, "the XXXXX plan", "the numbat ledger", "the wombat burrows")
+	m.talk("new", 0, "b")
+	holds := func(want map[string]bool) {
+		t.Helper()
+		for text, isHeld := range want {
+			if ids, _ := m.archive.MayHold(m.Project, text); len(ids) > 0 != isHeld {
+				t.Errorf("%q is held: %t", text, !isHeld)
+			}
+		}
+	}
+	m.keeps("s")
+	holds(map[string]bool{"heron plan": false, "wombat burrows": false, "numbat ledger": true})
+	m.Off = false
+	m.keeps("new", "s")
+	holds(map[string]bool{"wombat burrows": true})
+}
+
+func TestADeletedTranscriptLeavesNoQuoteInAProposal(t *testing.T) {
+	m := newMachine(t)
+	path := m.talk("s", 1, "never use npm here")
+	m.keeps("s")
+	h, err := m.archive.Find(m.Project, "s")
+	m.must(err)
+	store := lessons.Open(m.Project)
+	_, err = store.Propose(lessons.Proposal{
+		Lesson: lessons.Lesson{Text: "Use pnpm."}, Quotes: []lessons.Quote{{Key: "conversations:" + h.ID + ".1", Text: "never use npm here"}},
+	})
+	m.must(err)
+	m.must(os.Remove(path))
+	m.keeps()
+	if left, _ := store.AllProposals(); len(left) > 0 {
+		t.Errorf("got %+v", left)
+	}
 }
 
 func TestAShorterRetentionBoundsTheArchive(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,7 +26,7 @@ const (
 
 // prune applies each conversation's fate, and gives the IDs and sessions of those that lost text.
 func (im *Importer) prune(a *archive.Archive, s *Survey, heads []archive.Head) (removed []string, err error) {
-	j := judge{Importer: im, survey: s, heads: heads, listed: map[archive.Origin]bool{}, stores: map[string]map[string]bool{}}
+	j := judge{Importer: im, archive: a, survey: s, heads: heads, listed: map[archive.Origin]bool{}, stores: stores{}}
 	for _, c := range s.Conversations {
 		j.listed[originOf(c)] = true
 	}
@@ -84,18 +83,11 @@ func (im *Importer) limit(s *Survey, client string) time.Duration {
 		return limit
 	}
 	limit = im.Keep.For
-	if own := retention(client, im.Project); own.Shortened && (limit == 0 || own.MaxAge < limit) {
+	if own := s.retention(client, im.Project); own.Shortened && (limit == 0 || own.MaxAge < limit) {
 		limit = own.MaxAge
 	}
 	s.limits[client] = limit
 	return limit
-}
-
-func retention(client, folder string) transcripts.Retention {
-	if agent := transcripts.Named(client); agent != nil {
-		return agent.Retention(folder)
-	}
-	return transcripts.Retention{}
 }
 
 // isExpired reports whether an exchange that ended at that time must go. `keep` counts
@@ -113,11 +105,11 @@ func (im *Importer) withoutExpired(s *Survey, c archive.Conversation) archive.Co
 // judge decides the fates of one survey.
 type judge struct {
 	*Importer
-	survey *Survey
-	heads  []archive.Head
-	listed map[archive.Origin]bool
-	// stores holds the stem of every name below a store, once that was needed.
-	stores map[string]map[string]bool
+	archive *archive.Archive
+	survey  *Survey
+	heads   []archive.Head
+	listed  map[archive.Origin]bool
+	stores  stores
 }
 
 func (j judge) fateOf(h archive.Head) fate {
@@ -149,11 +141,30 @@ func (j judge) hasVanished(h archive.Head) bool {
 
 // wasDeletedOnPurpose is true if nothing else explains why a transcript has vanished.
 func (j judge) wasDeletedOnPurpose(h archive.Head) bool {
-	if lostItsStore(h) || isDueForCleanUp(h, j.survey.now) {
+	if lostItsStore(h) || j.survey.isDueForCleanUp(h) {
 		return false
 	}
-	most := retention(h.Agent, h.Folder).MaxCount
-	return (most == 0 || j.countNewer(h) < most) && !j.wasMoved(h)
+	for _, rule := range j.survey.rulesFor(h) {
+		if rule.MaxCount > 0 && j.countNewer(h) >= rule.MaxCount {
+			return false
+		}
+	}
+	return !j.fellToAnotherProject(h) && !j.stores.holdMoved(h)
+}
+
+// fellToAnotherProject reports whether Claude Code has since run in a folder whose own rule
+// removes the transcript. It cleans up every project by the rule of the one that it starts in.
+func (j judge) fellToAnotherProject(h archive.Head) bool {
+	if h.Agent != "claude" {
+		return false
+	}
+	uses, err := j.archive.LastUses(h.Agent)
+	for folder, last := range uses {
+		if isTooOld(h, j.survey.retention(h.Agent, folder), last) {
+			return true
+		}
+	}
+	return err != nil // in doubt it is kept
 }
 
 // lostItsStore is also true once the agent has found its whole folder gone, and made a new one.
@@ -162,16 +173,25 @@ func lostItsStore(h archive.Head) bool {
 	return isMissing(t.Store) || stamp.Born(t.Store).UnixMilli() != t.StoreBorn.UnixMilli()
 }
 
-func isDueForCleanUp(h archive.Head, now time.Time) bool {
+// rulesFor gives the agent's rule now, and when the transcript was last seen. People lengthen
+// it just after a clean-up has surprised them.
+func (s *Survey) rulesFor(h archive.Head) []transcripts.Retention {
+	return []transcripts.Retention{s.retention(h.Agent, h.Folder), ruleIn(h.Transcript.Stamp)}
+}
+
+func (s *Survey) isDueForCleanUp(h archive.Head) bool {
+	return slices.ContainsFunc(s.rulesFor(h), func(rule transcripts.Retention) bool { return isTooOld(h, rule, s.now) })
+}
+
+func isTooOld(h archive.Head, rule transcripts.Retention, at time.Time) bool {
 	// The margin is for a change of the clock.
 	const margin = 2 * time.Hour
-	oldest := retention(h.Agent, h.Folder).MaxAge
-	return oldest > 0 && now.Sub(h.Transcript.Changed) > oldest-margin
+	return rule.MaxAge > 0 && at.Sub(h.Transcript.Changed) > rule.MaxAge-margin
 }
 
 // beganAnew reports whether a session that was still running has started a new transcript,
 // after its old one was cleaned up. The new one does not replace what the old one held.
-func beganAnew(old, fresh archive.Conversation, now time.Time) bool {
+func (s *Survey) beganAnew(old, fresh archive.Conversation) bool {
 	if len(old.Exchanges) == 0 {
 		return false
 	}
@@ -179,7 +199,7 @@ func beganAnew(old, fresh archive.Conversation, now time.Time) bool {
 	if len(fresh.Exchanges) == 0 {
 		return wasGone
 	}
-	return fresh.Exchanges[0].Began.Truncate(time.Millisecond).After(old.Ended) && (wasGone || isDueForCleanUp(old.Head, now))
+	return fresh.Exchanges[0].Began.Truncate(time.Millisecond).After(old.Ended) && (wasGone || s.isDueForCleanUp(old.Head))
 }
 
 // setApart keeps a conversation under an origin that no transcript has.
@@ -206,34 +226,6 @@ func (j judge) countNewer(h archive.Head) int {
 		}
 	}
 	return len(newer)
-}
-
-// wasMoved looks for the transcript anywhere in its store, compressed or not.
-func (j judge) wasMoved(h archive.Head) bool {
-	store := h.Transcript.Store
-	if h.File == "" {
-		return false
-	}
-	if j.stores[store] == nil {
-		j.stores[store] = map[string]bool{}
-		// The slash follows a store that is a symlink. What cannot be read holds no proof.
-		_ = filepath.WalkDir(store+"/", func(path string, e fs.DirEntry, err error) error {
-			if err == nil && !e.IsDir() {
-				j.stores[store][transcriptName(path)] = true
-			}
-			return nil
-		})
-	}
-	return j.stores[store][transcriptName(h.Transcript.Path)]
-}
-
-// transcriptName is a transcript's stem, or its folder's name for an agent that gives each
-// session a folder and all transcripts one name.
-func transcriptName(path string) string {
-	if name := stem(path); name != "events" && name != "store" {
-		return name
-	}
-	return filepath.Base(filepath.Dir(path)) + "/"
 }
 
 func isMissing(path string) bool {

@@ -21,6 +21,18 @@ type Survey struct {
 	now   time.Time
 	// limits holds the age at which each agent's conversations go, or 0, once it is known.
 	limits map[string]time.Duration
+	// rules holds the agents' own, by agent and folder, once they are known.
+	rules map[[2]string]transcripts.Retention
+}
+
+func (s *Survey) retention(client, folder string) transcripts.Retention {
+	key := [2]string{client, folder}
+	rule, known := s.rules[key]
+	if agent := transcripts.Named(client); agent != nil && !known {
+		rule = agent.Retention(folder)
+		s.rules[key] = rule
+	}
+	return rule
 }
 
 // Survey finds the project's transcripts. It changes nothing but the cache.
@@ -56,7 +68,7 @@ func (im *Importer) Survey() *Survey {
 		seen[originOf(c)] = true
 		return repeated
 	})
-	return &Survey{Listing: listing, place: p, now: clock.Now(), limits: map[string]time.Duration{}}
+	return &Survey{Listing: listing, place: p, now: clock.Now(), limits: map[string]time.Duration{}, rules: map[[2]string]transcripts.Retention{}}
 }
 
 // Errors lists what could not be read of a survey.
@@ -70,15 +82,23 @@ func (im *Importer) Errors(s *Survey) []error {
 	return errs
 }
 
-// Folders lists the folder of every conversation that any agent has, the latest first.
-func Folders() (folders []string) {
+// Unarchived lists the folder of every conversation that an agent has and the archive lacks,
+// the latest first.
+func Unarchived(a *archive.Archive) (folders []string, err error) {
 	all := func(string) bool { return true }
 	seen := map[string]bool{}
 	for _, c := range new(transcripts.Finder).List(transcripts.Project{Holds: all, Adopts: all}).Conversations {
-		if !seen[c.Folder] {
+		if seen[c.Folder] || !filepath.IsAbs(c.Folder) {
+			continue
+		}
+		copies, err := a.Of(originOf(c))
+		if err != nil {
+			return nil, err
+		}
+		if len(copies) == 0 {
 			seen[c.Folder] = true
 			folders = append(folders, c.Folder)
 		}
 	}
-	return folders
+	return folders, nil
 }
