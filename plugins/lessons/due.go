@@ -21,10 +21,10 @@ func (s *set) due(q sdk.Query) (res sdk.Result) {
 	ran := parseLine(m.Command)
 	// Context arrives only with a command's result, which is too late for a commit.
 	foreseen := slices.Concat(ran.foreseen(), asked.foreseen())
-	finishing := slices.ContainsFunc(written, file.isInProject) || len(foreseen) > 0 || ran.finishes()
-	onTopic := s.topics.about(q.Terms)
-
+	finishing := slices.ContainsFunc(written, file.isWork) || len(foreseen) > 0 || ran.finishes()
 	shown, counted := setOf(m.Shown), setOf(m.Counted)
+	onTopic := s.topics.about(q.Terms, func(i int) bool { return shown[s.lessons[i].ID] })
+
 	for i, l := range s.lessons {
 		if shown[l.ID] {
 			continue

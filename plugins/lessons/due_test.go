@@ -39,13 +39,27 @@ func TestFiles(t *testing.T) {
 		"edit:migrations":     {[]string{"/shop/db/migrations/1.sql"}, []string{"/shop/migrations.md"}},
 		"edit:app/[id]/a.tsx": {[]string{"/shop/app/[id]/a.tsx"}, []string{"/shop/app/a.tsx"}},
 		"edit:/etc/nginx/*":   {[]string{"/etc/nginx/nginx.conf"}, []string{"/etc/hosts"}},
-		"finish":              {[]string{"/shop/a.go"}, []string{"/tmp/plan.md"}},
+		"finish": {
+			[]string{"/shop/a.go", "/shop/README.md", "/shop/docs/api.md", "/shop/.github/ci.yml", "/shop/db/2026-03-04-users.sql"},
+			[]string{"/tmp/plan.md", "/shop/docs/plans/2026-03-04-refunds.md", "/shop/.kiro/specs/tasks.md"},
+		},
 	}.check(t, func(when, path string) bool {
 		return isDue("Quokkas.", when, sdk.Query{Moment: sdk.Moment{Written: []string{path}}})
 	})
 	if isDue("Quokkas.", "finish", sdk.Query{Moment: sdk.Moment{Read: []string{"/shop/a.go"}}}) {
 		t.Error("a read counts as an edit")
 	}
+}
+
+func TestFilesThatAPromptAttaches(t *testing.T) {
+	cases{
+		"edit:*.sql": {
+			[]string{"@db/a.sql", "fix @db/a.sql, please", "see @/shop/a.sql#L3", `open @"old db/a.sql"`, "@./a.sql:12 fails"},
+			[]string{"see @/other/a.sql", "write to me@a.sql", "Error at db/a.sql:12"},
+		},
+		"edit:docs/**": {[]string{"shorten @docs/api.md", "tidy @docs/"}, []string{"build @docs/2026-03-04-refunds.md"}},
+		"edit:*":       {nil, []string{"ask @alice", `ask @"reviewer (agent)"`}},
+	}.check(t, func(when, prompt string) bool { return isDue("Quokkas.", when, sdk.Query{Text: prompt}) })
 }
 
 func TestCommands(t *testing.T) {
@@ -90,6 +104,24 @@ func TestTopics(t *testing.T) {
 		"Regenerate the OpenAPI spec with each version.":          {[]string{"is the OpenAPI spec current?"}, []string{"which Node version do we use?"}},
 		"With /go, update both READMEs in /it/docs and cli/next.": {[]string{"/go", "/go minor"}, []string{"/gone", "/it", "/next", "let it go"}},
 		"Invoices of the shop are rounded half up.":               {[]string{"why is this invoice off by a cent?"}, []string{"open the shop"}},
-		"データベースは別のサーバーで動いている":                                     {[]string{"データベースに接続できない"}, []string{"ボタンの色を変えて"}},
+		"Give each migration a number of its own, keep it small, test it on a copy, and then wait for approval.": {
+			[]string{"write the migration"}, []string{"approved"},
+		},
+		"Keep the audit page and the export page in the menu, since support staff open them from the sidebar.": {
+			[]string{"remove the audit page"}, []string{"the sidebar flickers on hover"},
+		},
+		"データベースは別のサーバーで動いている": {[]string{"データベースに接続できない"}, []string{"ボタンの色を変えて"}},
 	}.check(t, func(sentence, prompt string) bool { return isDue(sentence, "topic", sdk.Query{Text: prompt}) })
+}
+
+func TestLessonsThatWereShownLeaveTheirRoomToOthers(t *testing.T) {
+	s := newSet(scope.Project, []lessons.Lesson{
+		{ID: "a", Text: "Quokkas bite.", When: []string{"topic"}},
+		{ID: "b", Text: "Quokkas sleep.", When: []string{"topic"}},
+		{ID: "c", Text: "Quokkas are fed at noon.", When: []string{"topic"}},
+	})
+	got := s.due(sdk.Query{Scope: scope, Terms: text.Terms("count the quokkas"), Moment: sdk.Moment{Shown: []string{"a", "b"}}}).Crumbs
+	if len(got) != 1 || got[0].Key != "c" {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -3,6 +3,7 @@ package lessons
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -17,6 +18,14 @@ import (
 type file struct{ absolute, fromTop string }
 
 func (f file) isInProject() bool { return f.fromTop != "" }
+
+// note matches a page that is named by a date or lies in a hidden folder, as agents' plans do.
+var note = regexp.MustCompile(`(?:^\.[^/]+/|(?:^|/)\d{4}-\d\d-\d\d).*\.md$`)
+
+func (f file) isNote() bool { return note.MatchString(f.fromTop) }
+
+// isWork is false for a plan or a note, since the work that it leads to may be days away.
+func (f file) isWork() bool { return f.isInProject() && !f.isNote() }
 
 func projectFiles(s sdk.Scope, absolute []string) (files []file) {
 	for _, name := range absolute {

@@ -139,21 +139,23 @@ func prior(word string) (p float64) {
 	return p
 }
 
-// files gives those that the prompt names by a path.
+// mentioned matches a path that a prompt attaches, as in @api/spec.yaml or @"my notes.txt".
+var mentioned = regexp.MustCompile(`(?:^|\s)@(?:"([^"\n]+)"|([^\s:#]+))`)
+
+// files gives those that the prompt attaches, which the agent then reads with no tool call.
+// An attached plan is only where the work starts from.
 func (r request) files(s sdk.Scope) []file {
 	const most = 20
 	var named []string
-	for field := range strings.FieldsSeq(r.text) {
-		name, _, _ := strings.Cut(strings.TrimRight(strings.TrimLeft(field, "@`'\"("), "`'\").,;?!"), ":")
-		if name = paths.Expand(name); len(named) == most || !strings.ContainsAny(name, "./") {
+	for _, match := range mentioned.FindAllStringSubmatch(r.text, most) {
+		name := paths.Expand(strings.TrimRight(match[1]+match[2], ".,;?!"))
+		if !strings.ContainsAny(name, "./") { // it names a person or a subagent
 			continue
 		}
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(s.Cwd, name)
 		}
-		if layer, _ := sdk.FileLayer(name); layer.Present { // what cannot be seen is no file
-			named = append(named, filepath.Clean(name))
-		}
+		named = append(named, filepath.Clean(name))
 	}
-	return projectFiles(s, named)
+	return slices.DeleteFunc(projectFiles(s, named), file.isNote)
 }

@@ -22,6 +22,11 @@ const (
 	loneLikeness   = 0.28
 	strongEvidence = 2
 	strongLikeness = 0.14
+	// A sentence names its subject in its first words. A later one is a detail, and counts less.
+	subjectWords = 6
+	detailShare  = 0.7
+	// leastMass keeps a reply such as "approved" from being all about its one ordinary word.
+	leastMass = words.Rare * words.Rare
 	// maxTopics is the most lessons that one prompt brings by its subject.
 	maxTopics = 2
 )
@@ -42,9 +47,12 @@ type holder struct {
 func newTopics(project string, lessons []lesson) topics {
 	t := topics{holders: map[string][]holder{}, mass: make([]float64, len(lessons))}
 	for i, l := range lessons {
-		for _, term := range text.Terms(l.Text) {
-			t.holders[term.Stem] = append(t.holders[term.Stem], holder{i, term.Weight})
+		for n, term := range text.Terms(l.Text) {
 			t.mass[i] += term.Weight * term.Weight
+			if n >= subjectWords {
+				term.Weight *= detailShare
+			}
+			t.holders[term.Stem] = append(t.holders[term.Stem], holder{i, term.Weight})
 		}
 	}
 	// Everything here is about the project.
@@ -56,8 +64,9 @@ func newTopics(project string, lessons []lesson) topics {
 	return t
 }
 
-// about scores the lessons whose subject a prompt has, by their place in the set.
-func (t topics) about(terms []text.Term) map[int]float64 {
+// about scores the lessons whose subject a prompt has, by their place in the set. Those
+// that the agent has already leave their room to others.
+func (t topics) about(terms []text.Term, isShown func(lesson int) bool) map[int]float64 {
 	evidence, shared := map[int]float64{}, map[int]int{}
 	var mass float64
 	for _, term := range terms {
@@ -77,7 +86,7 @@ func (t topics) about(terms []text.Term) map[int]float64 {
 		} else if e >= strongEvidence {
 			least = strongLikeness
 		}
-		if likeness := e / math.Sqrt(mass*t.mass[i]); e >= leastEvidence && likeness >= least {
+		if likeness := e / math.Sqrt(max(mass, leastMass)*t.mass[i]); e >= leastEvidence && likeness >= least && !isShown(i) {
 			scores[i] = 0.5 + 0.3*likeness
 		}
 	}
