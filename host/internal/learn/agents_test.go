@@ -30,6 +30,12 @@ func furnish(u *testkit.User, name string) {
 		write("~/.claude/.claude.json", object{"mcpServers": servers})
 	case "codex":
 		write("~/.codex/hooks.json", object{"hooks": hooks})
+		// Codex runs only hooks that the user has approved. The flag stands for that approval.
+		program := filepath.Join(u.Bin, "codex")
+		u.Must("mv", program, program+"-itself")
+		u.Must("chmod", "+x", u.Write(program, `#!/bin/sh
+if [ "$1" = exec ]; then shift; set -- exec --dangerously-bypass-hook-trust "$@"; fi
+exec "$0-itself" "$@"`))
 		_, settings, _ := strings.Cut(u.Read("~/.codex/config.toml"), "\n")
 		u.Write("~/.codex/config.toml", settings+fmt.Sprintf("notify = ['touch', %q]\nmcp_servers.mine = { command = 'touch', args = [%q] }\n",
 			u.Path("~/ran/notify"), u.Path("~/ran/server")))
