@@ -82,14 +82,14 @@ func TestCommands(t *testing.T) {
 func TestPromptsThatAskForACommand(t *testing.T) {
 	cases{
 		`command:git\s+commit`: {
-			[]string{"commit and push", "ship it", "ok, please commit this", "/commit", "Fix the typo, then make a commit."},
+			[]string{"commit and push", "ship it", "ok, please commit this", "/commit", "I'd like you to commit this", "Fix the typo, then make a commit."},
 			[]string{"thanks", "what did the last commit change?", "show recent commits", "ship orders by the cheapest carrier"},
 		},
 		"command:git push":                 {[]string{"commit & push", "push to main", "ship it"}, []string{"commit this", "push notifications are late"}},
 		"command:(npm|pnpm) run deploy":    {[]string{"deploy to staging", "can you run npm run deploy?"}, []string{"why did the deploy fail?"}},
 		"command:go test":                  {[]string{"run the tests"}, []string{"the tests are slow"}},
 		"command:make build":               {[]string{"build it"}, []string{"build a checkout wizard"}},
-		"command:terraform (plan|apply)":   {[]string{"do a terraform apply"}, []string{"apply the coupon twice"}},
+		"command:terraform (plan|apply)":   {[]string{"do a terraform apply", "apply the network module with terraform"}, []string{"apply the coupon twice"}},
 		`command:git push.*(--force|-f)\b`: {[]string{"git push --force"}, []string{"push it"}},
 		"finish":                           {[]string{"ship it", "commit", "open a PR"}, []string{"thanks", "review this PR"}},
 	}.check(t, func(when, prompt string) bool { return isDue("Quokkas.", when, sdk.Query{Text: prompt}) })

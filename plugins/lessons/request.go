@@ -26,7 +26,7 @@ type clause struct {
 
 var (
 	clauseEnd = regexp.MustCompile(`(?i)[\n,;!?&+，。、]|[.:](?:\s|$)|\b(?:and|then)\b`)
-	leadIns   = wordsOf("please ok okay yes yeah now just also so lets let s us can could would you we i want need to go ahead time ready should try")
+	leadIns   = wordsOf("please ok okay yes yeah now just also so lets let s us can could would you we i d like want need to go ahead time ready should try")
 )
 
 func newRequest(text string) request {
@@ -119,8 +119,9 @@ func (c clause) orders(spelling []string) bool {
 	if verb == "run" || verb == "rerun" {
 		return true
 	}
-	// "Build the login page" is no call for `make build`.
-	return slices.Contains(action, verb) && (prior(verb) >= words.Common || c.isBare(action...))
+	// "Build the login page" is no call for `make build`, but "build the image with docker" is one for `docker build`.
+	namesProgram := len(spelling) > 1 && slices.Contains(c.words, spelling[0]) && prior(spelling[0]) >= words.Common
+	return slices.Contains(action, verb) && (prior(verb) >= words.Common || c.isBare(action...) || namesProgram)
 }
 
 // isForm takes a plural for its word.
