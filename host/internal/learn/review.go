@@ -80,10 +80,14 @@ func (r reviewer) show(p lessons.Proposal) {
 
 func (r reviewer) accept(p lessons.Proposal) error {
 	saved, err := r.store.Accept(p)
-	if err == nil {
-		fmt.Fprintf(r.out, "Saved as %s.\n", saved.Key())
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(r.out, "Saved as %s.\n", saved.Key())
+	if near := saved.Near; near != nil {
+		fmt.Fprintf(r.out, "It is a near copy of %q, which `brainspike forget %s` removes.\n", near.Text, near.Key())
+	}
+	return nil
 }
 
 // edit gives the proposal back unchanged if the new text or a trigger is not valid.

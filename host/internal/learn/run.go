@@ -53,10 +53,13 @@ func (s *session) propose(ctx context.Context, a agent, unread []message, out io
 			proposal.Replaces = ""
 		}
 		proposal, err = s.store.Propose(proposal)
-		if err == nil {
-			kept = append(kept, proposal)
-		} else if !errors.Is(err, lessons.ErrNotNew) {
+		switch {
+		case errors.Is(err, lessons.ErrNotNew):
+			fmt.Fprintf(out, "  Left out %q: %v\n", proposal.Text, err)
+		case err != nil:
 			return kept, err
+		default:
+			kept = append(kept, proposal)
 		}
 	}
 	return kept, s.markRead(p)

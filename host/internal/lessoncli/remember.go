@@ -93,23 +93,27 @@ func commandFor(l lessons.Lesson, replaces []string) string {
 }
 
 func report(out io.Writer, saved lessons.Saved) {
-	verb, reach := "Saved", "this project"
+	verb := "Saved"
 	if saved.WasKnown {
 		verb = "Already saved as"
 	}
-	if saved.Global {
-		reach = "all projects"
-	}
-	fmt.Fprintf(out, "%s %s, for %s (%s): %s\n", verb, saved.Key(), reach, triggers(saved.Lesson), sentence(saved.Lesson))
+	fmt.Fprintf(out, "%s %s, for %s (%s): %s\n", verb, saved.Key(), reach(saved.Lesson), triggers(saved.Lesson), sentence(saved.Lesson))
 	if strings.Contains(saved.Text, redact.Marker) {
 		fmt.Fprintln(out, "What looked like a secret was masked. Say where it is kept instead.")
 	}
 	for _, old := range saved.Replaced {
-		fmt.Fprintf(out, "Retired %s: %s\n", old.Key(), sentence(old))
+		fmt.Fprintf(out, "Retired %s, for %s: %s\n", old.Key(), reach(old), sentence(old))
 	}
 	if near := saved.Near; near != nil {
 		fmt.Fprintf(out, "It is a near copy of %s: %s\nTo keep only the new one, run the command again with --replaces %[1]s.\n", near.Key(), sentence(*near))
 	}
+}
+
+func reach(l lessons.Lesson) string {
+	if l.Global {
+		return "all projects"
+	}
+	return "this project"
 }
 
 func sentence(l lessons.Lesson) string { return render.Visible(l.Text) }

@@ -81,6 +81,11 @@ func (l *Lesson) parse(text string) (int, error) {
 		field, value, _ := strings.Cut(line, ":")
 		field = strings.ToLower(strings.TrimSpace(field))
 		inFields = inFields || l.Text != "" && (line == "" || slices.Contains(fields, field))
+		if l.Text == "" && field == "when" {
+			if _, err := ParseTrigger(value); err == nil {
+				return i + 1, errors.New("the sentence must come first, and its triggers below it")
+			}
+		}
 		switch {
 		case line == "":
 		case !inFields:

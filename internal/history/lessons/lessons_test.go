@@ -187,6 +187,39 @@ func TestProposals(t *testing.T) {
 	}
 }
 
+func TestAProposalThatDiffersInOneWordIsNew(t *testing.T) {
+	s := newStore(t)
+	known := add(t, s, Lesson{Text: "Run the unit tests before each commit."})
+	p, err := s.Propose(Proposal{Lesson: Lesson{Text: "Run the e2e tests before each commit."}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if saved, err := s.Accept(p); err != nil || saved.Near == nil || saved.Near.ID != known.ID {
+		t.Errorf("accepting gave %+v, %v", saved, err)
+	}
+}
+
+func TestTriggersThatCouldNeverMatchAreRefused(t *testing.T) {
+	for text, isGood := range map[string]bool{
+		"edit:web/**, finish": false, "command:make,edit:*.go": false, "edit:*.css,*.scss": false, "edit:*.{a,b},*.c": false,
+		"edit:'*.rs'": false, "edit:!*.md": false,
+		"edit:{a,b}/*.{c,{d,e}}": true, "command:a{1,2}": true, "command:deploy --to a,finished": true,
+	} {
+		if _, err := ParseTrigger(text); (err == nil) != isGood {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
+
+func TestATriggerAboveTheSentenceIsNoPartOfIt(t *testing.T) {
+	if line, err := new(Lesson).parse("when: finish\nRun the linter.\n"); line != 1 || err == nil {
+		t.Errorf("got line %d and %v", line, err)
+	}
+	if _, err := new(Lesson).parse("When: in doubt, ask.\n"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestASpaceAtTheEndOfACommandCounts(t *testing.T) {
 	trigger, err := ParseTrigger("command:git (merge|rebase) ")
 	if pattern := regexp.MustCompile(trigger.Pattern); err != nil || !pattern.MatchString("git merge main") || pattern.MatchString("git merge-base a b") {

@@ -9,9 +9,9 @@ import (
 // plain is the same for texts that differ only in letter case or their final stop.
 func plain(text string) string { return strings.TrimRight(words.Caseless(text), ".!。 ") }
 
-// NearCopy finds the lesson that has most nearly the words of a text, if one has most of
+// nearCopy finds the lesson that has most nearly the words of a text, if one has most of
 // them. It may say the opposite, since "never" and "not" count for little.
-func NearCopy(text string, among []Lesson) (near Lesson, found bool) {
+func nearCopy(text string, among []Lesson) (near Lesson, found bool) {
 	var scanner words.Scanner
 	own := stems(&scanner, text)
 	best := 0.6 // the share of all their stems that both have
@@ -30,6 +30,18 @@ func NearCopy(text string, among []Lesson) (near Lesson, found bool) {
 		}
 	}
 	return near, found
+}
+
+// repeats reports whether a text is a near copy of a lesson and adds no word to it. One new
+// word can make another rule, as "e2e" does in the place of "unit".
+func repeats(text string, among []Lesson) bool {
+	near, found := nearCopy(text, among)
+	var scanner words.Scanner
+	known := stems(&scanner, near.Text)
+	for stem := range stems(&scanner, text) {
+		found = found && known[stem]
+	}
+	return found
 }
 
 func stems(scanner *words.Scanner, text string) map[string]bool {

@@ -89,8 +89,8 @@ func (s Store) proposal(id string) (p Proposal, err error) {
 	return p, nil
 }
 
-// Propose keeps a proposal for the user to decide on. It returns [ErrNotNew] for a near
-// copy of another proposal, rejected or not, or of a lesson that it does not replace.
+// Propose keeps a proposal for the user to decide on. It returns [ErrNotNew] if it
+// repeats another proposal, rejected or not, or a lesson that it does not replace.
 func (s Store) Propose(p Proposal) (_ Proposal, err error) {
 	p.Via, p.Project, p.Rejected = ByLearn, s.project, false
 	p.ID = newID(s.project + "\n" + plain(p.Text))
@@ -114,7 +114,7 @@ func (s Store) Propose(p Proposal) (_ Proposal, err error) {
 		for _, other := range earlier {
 			known = append(known, other.Lesson)
 		}
-		if _, found := NearCopy(p.Text, known); found || s.wasForgotten(p.Lesson) {
+		if repeats(p.Text, known) || s.wasForgotten(p.Lesson) {
 			return ErrNotNew
 		}
 		return statefile.SaveJSON(s.proposalFile(p.ID), p)

@@ -120,7 +120,7 @@ func (s Store) add(l Lesson, replaces []string) (saved Saved, err error) {
 	} else {
 		l.ID = ""
 		l = s.filed(l)
-		if near, found := NearCopy(l.Text, others); found {
+		if near, found := nearCopy(l.Text, others); found {
 			saved.Near = &near
 		}
 	}

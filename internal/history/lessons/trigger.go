@@ -28,6 +28,12 @@ const (
 
 const maxTrigger = 300
 
+// These are valid patterns, but no file or command would ever match them.
+var (
+	joined     = regexp.MustCompile(`(?i),\s*(?:(?:always|finish|topic)\s*(?:,|$)|(?:edit|command):)`)
+	notOneGlob = regexp.MustCompile(`^[!'"]|^[^{]*,|,[^}]*$`)
+)
+
 // Trigger says when a lesson is needed.
 type Trigger struct {
 	Kind Kind
@@ -56,6 +62,9 @@ func (t Trigger) fault() string {
 	if len(t.Pattern) > maxTrigger || strings.ContainsAny(t.Pattern, "\r\n") {
 		return fmt.Sprintf("must be one line of at most %d bytes", maxTrigger)
 	}
+	if joined.MatchString(t.String()) {
+		return "holds several; give each a --when, or in a file a line, of its own"
+	}
 	switch t.Kind {
 	case Always, Finish, Topic:
 		if t.Pattern != "" {
@@ -64,6 +73,9 @@ func (t Trigger) fault() string {
 	case Edit:
 		if t.Pattern == "" || !doublestar.ValidatePattern(t.Pattern) {
 			return "needs a valid glob, as in edit:api/**/*.go"
+		}
+		if notOneGlob.MatchString(t.Pattern) {
+			return "takes one glob, with no quotes or !; a choice goes in braces, as in edit:*.{css,scss}"
 		}
 	case Command:
 		if t.Pattern == "" {
