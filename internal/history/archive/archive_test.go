@@ -232,6 +232,33 @@ func TestADamagedFileIsSetAsideAndSalvaged(t *testing.T) {
 	}
 }
 
+func TestOnePageOfBookkeepingCostsNoConversation(t *testing.T) {
+	a := newArchive(t)
+	for i := range 5 {
+		put(t, a, chat(fmt.Sprint(i), fmt.Sprint("prompt ", i)))
+	}
+	must(t, a.Write(func(tx *Tx) error { return tx.Forget(Selection{Head: chat("0").Head, Whole: true}) }))
+	var name string
+	var page int
+	roots := map[string]int{}
+	must(t, queries{a.db}.each("SELECT name, rootpage FROM sqlite_schema WHERE name != 'contents'", nil, []any{&name, &page}, func() { roots[name] = page }))
+	a.Close()
+	good, err := os.ReadFile(Path())
+	must(t, err)
+	for name, page := range roots {
+		t.Run(name, func(t *testing.T) {
+			data := slices.Clone(good)
+			clear(data[(page-1)*4096 : page*4096])
+			a.Close()
+			must(t, os.WriteFile(Path(), data, 0o600))
+			put(t, a, chat("0", "forgotten"))
+			if s, err := a.Summary(shop); err != nil || s.Count != 4 || load(t, a, "3").Exchanges[0].Steps[0].Text != "prompt 3" {
+				t.Errorf("got %+v, %v", s, err)
+			}
+		})
+	}
+}
+
 // damaged holds ten conversations and flips a byte of one. It gives their packed forms.
 func damaged(t *testing.T, a *Archive, victim int) (packed [][]byte) {
 	for i := range 10 {

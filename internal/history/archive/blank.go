@@ -40,7 +40,7 @@ func (a *Archive) BlankSetAside(heads []Head) error {
 			return err
 		}
 		old := queries{db}
-		same := slices.DeleteFunc(old.readableHeads(), func(then Head) bool {
+		same := slices.DeleteFunc(slices.Collect(maps.Values(old.readableHeads())), func(then Head) bool {
 			return !slices.ContainsFunc(heads, func(h Head) bool { return h.Origin == then.Origin })
 		})
 		forms := maps.Clone(current)

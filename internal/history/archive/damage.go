@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -90,48 +91,80 @@ func salvage(path, into string) error {
 		return err
 	}
 	defer db.Close()
-	old := queries{db}
 	tx, err := copied.Begin()
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit there is nothing to undo
-	fresh := &Tx{queries: queries{tx}}
-	for _, row := range old.rowIDs("forgotten") {
-		var project, hash string
-		if db.QueryRow("SELECT project, hash FROM forgotten WHERE rowid = ?", row).Scan(&project, &hash) == nil {
-			if err := fresh.bury(project, hash); err != nil {
-				return err
-			}
-		}
-	}
-	for _, h := range old.readableHeads() {
-		c, err := old.Load(h)
-		if err != nil {
-			debuglog.Dropped("salvage a conversation", err)
-			continue
-		}
-		if err := fresh.Put(c); err != nil {
-			return fmt.Errorf("copy from %s: %w", path, err)
-		}
+	if err := copyReadable(queries{db}, &Tx{queries: queries{tx}}); err != nil {
+		return fmt.Errorf("copy what can be read: %w", err)
 	}
 	return tx.Commit()
 }
 
-func (q queries) readableHeads() (readable []Head) {
+// copyReadable returns only the errors of writing.
+func copyReadable(old queries, fresh *Tx) error {
+	var project, id, hash string
+	var errs []error
+	for _, way := range waysInto("forgotten") {
+		_ = old.each("SELECT project, hash FROM "+way, nil, []any{&project, &hash}, func() { errs = append(errs, fresh.bury(project, hash)) })
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	heads := old.readableHeads()
+	for _, row := range old.rowIDs("contents") {
+		var packed []byte
+		_ = old.each("SELECT project, id, exchanges FROM contents WHERE rowid = ?", []any{row}, []any{&project, &id, &packed}, func() {})
+		h, hasHead := heads[[2]string{project, id}]
+		exchanges, err := unpack(packed)
+		if err != nil || !hasHead {
+			debuglog.Dropped("salvage a conversation", err)
+			continue
+		}
+		c := Conversation{h, exchanges}
+		c.summarise()
+		c.Transcript.Changed = cmp.Or(c.Transcript.Changed, c.Ended)
+		if err := fresh.Put(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readableHeads gives them by project and ID. One page holds dozens, so for a row that cannot
+// be read it makes do with what the indexes know.
+func (q queries) readableHeads() map[[2]string]Head {
+	const from = " FROM conversations INDEXED BY sqlite_autoindex_conversations_"
+	var row int64
+	var id string
+	var h Head
+	ids := map[int64]string{}
+	_ = q.each("SELECT rowid, id"+from+"1", nil, []any{&row, &id}, func() { ids[row] = id })
+	readable := map[[2]string]Head{}
+	_ = q.each("SELECT rowid, session, agent, file, project"+from+"2", nil, []any{&row, &h.Session, &h.Agent, &h.File, &h.Project}, func() {
+		h.ID, h.Folder = ids[row], h.Project
+		readable[[2]string{h.Project, h.ID}] = h
+	})
 	for _, row := range q.rowIDs("conversations") {
-		heads, _ := q.heads("rowid = ?", row) // a row that cannot be read gives none
-		readable = append(readable, heads...)
+		if heads, _ := q.heads("rowid = ?", row); len(heads) > 0 {
+			readable[[2]string{heads[0].Project, heads[0].ID}] = heads[0]
+		}
 	}
 	return readable
 }
 
+// waysInto names a table itself and its index, of which only one may be damaged.
+func waysInto(table string) []string {
+	return []string{table + " NOT INDEXED", table + " INDEXED BY sqlite_autoindex_" + table + "_1"}
+}
+
 // rowIDs lists a table's rows from the table itself or, if that is damaged, from its index.
 func (q queries) rowIDs(table string) (rows []int64) {
-	for _, way := range []string{" NOT INDEXED", " INDEXED BY sqlite_autoindex_" + table + "_1"} {
+	for _, way := range waysInto(table) {
 		var found []int64
 		var row int64
-		err := q.each("SELECT rowid FROM "+table+way, nil, []any{&row}, func() { found = append(found, row) })
+		err := q.each("SELECT rowid FROM "+way, nil, []any{&row}, func() { found = append(found, row) })
 		if len(found) > len(rows) {
 			rows = found
 		}
