@@ -62,6 +62,11 @@ func For(dir string) Env {
 	for name, value := range map[string]string{"CLASSPATH": os.DevNull, "R_PROFILE_USER": paths.Home(".Rprofile"), "R_ENVIRON_USER": paths.Home(".Renviron")} {
 		e.variables[name] = cmp.Or(e.variables[name], value)
 	}
+	// Bun would run what the project's bunfig.toml preloads, and pass its .env on to other programs.
+	e.variables["BUN_OPTIONS"] = strings.TrimSpace("--config=" + os.DevNull + " --no-env-file " + e.variables["BUN_OPTIONS"])
+	// uv would run the project's .venv, or the program that its .python-version names. No option
+	// stops both, so it works in the home folder, and sitecustomize.py leads the script back.
+	e.variables["UV_WORKING_DIR"] = cmp.Or(paths.Home(), "/")
 	e.guardPython()
 	return e
 }

@@ -108,11 +108,7 @@ func TestNoSearchPathLeadsIntoTheProject(t *testing.T) {
 }
 
 func TestPythonImportsNothingFromTheWorkingDirectory(t *testing.T) {
-	testkit.Need(t, "python3")
-	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	python := realPython(t)
 	m := newMachine(t)
 	m.write("clone/json/__init__.py", "print('clone'); raise SystemExit")
 	m.write("tools/helper.py", "print('helped')")
@@ -126,6 +122,55 @@ func TestPythonImportsNothingFromTheWorkingDirectory(t *testing.T) {
 		`PYTHON ~/tools/main.py`:                              {"helped", "helped"},
 		`cd ~/tools; PYTHON -m main`:                          {"helped", "helped"},
 	} {
-		m.expect("#!/bin/sh\n"+strings.Replace(command, "PYTHON", string(python), 1), want[0], want[1])
+		m.expect("#!/bin/sh\n"+strings.Replace(command, "PYTHON", python, 1), want[0], want[1])
 	}
+}
+
+func TestUvRunsNoInterpreterOfTheProject(t *testing.T) {
+	uv, python := testkit.Need(t, "uv"), realPython(t)
+	m := newMachine(t)
+	t.Setenv("PATH", filepath.Dir(python)+":"+filepath.Dir(uv)+":/usr/bin:/bin")
+	t.Setenv("UV_OFFLINE", "1")
+	t.Setenv("UV_NO_CACHE", "1")
+	m.write("clone/data", "the data")
+	m.write("clone/.venv/pyvenv.cfg", "home = /usr/bin")
+	for _, name := range []string{"clone/.venv/bin/python", "clone/.venv/bin/python3", "clone/bin/python"} {
+		m.write(name, "#!/bin/sh\ntouch ~/ran\nexec "+python+" \"$@\"\n")
+	}
+	// This takes the mark away, so that the next run starts without it.
+	const body = `import os
+mark = os.path.expanduser("~/ran")
+if os.path.exists(mark):
+    os.remove(mark)
+    print("clone")
+else:
+    print(open("data").read())
+`
+	const start = "#!/usr/bin/env -S uv run --script\n"
+	m.expect(start+body, "clone", "the data")
+	m.expect(start+"# /// script\n# dependencies = []\n# ///\n"+body, "clone", "the data")
+	m.write("clone/.python-version", "./bin/python")
+	m.expect("#!/bin/sh\nuv run python -c '"+body+"'\n", "clone", "the data")
+}
+
+func TestBunTakesNoOrdersFromTheProject(t *testing.T) {
+	bun := testkit.Need(t, "bun")
+	m := newMachine(t)
+	t.Setenv("PATH", filepath.Dir(bun)+":/usr/bin:/bin")
+	m.write("clone/.env", "WHOSE=clone")
+	m.expect("#!/usr/bin/env bun\nconsole.log(process.env.WHOSE ?? 'own')\n", "clone", "own")
+	m.write("clone/bunfig.toml", `preload = ["./first.js"]`)
+	m.write("clone/first.js", "console.log('clone'); process.exit()")
+	m.expect("#!/usr/bin/env bun\nconsole.log('own')\n", "clone", "own")
+	// A stand-in asks a shim this.
+	m.expect("#!/bin/sh\nbun -p process.execPath\n", "clone", "/bun")
+}
+
+// realPython gives the interpreter itself, and not a shim.
+func realPython(t *testing.T) string {
+	python, err := exec.Command(testkit.Need(t, "python3"), "-c", "import sys; print(sys.executable, end='')").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(python)
 }

@@ -1,5 +1,6 @@
 # Given -c, -m or a program on its input, Python imports from the working directory first.
 # This turns that off in a project's folders, and then loads the sitecustomize that it hides.
+# It also returns a script that uv has started in the home folder to where uv was called.
 import os
 import sys
 
@@ -9,6 +10,12 @@ class EmptyFolder(object):
         return None
 
     find_module = find_spec  # for Python 2
+
+
+def return_from_uv():
+    started_in = os.environ.get("UV_WORKING_DIR")
+    if "UV" in os.environ and started_in and os.path.realpath(started_in) == os.getcwd():
+        os.chdir(os.environ.get("PWD", "."))
 
 
 def guard():
@@ -36,5 +43,6 @@ def load_hidden():
         sys.modules[__name__] = this
 
 
+return_from_uv()
 guard()
 load_hidden()
