@@ -15,9 +15,6 @@ import (
 // Message masks what someone said. before is the message that it answers, unmasked.
 func Message(text, before string) string { return new(Conversation).Message(text, before) }
 
-// Command masks a shell command, or a line of its output.
-func Command(text string) string { return new(Conversation).Command(text) }
-
 // Message is like the function [Message], and also masks the secrets of earlier entries.
 func (c *Conversation) Message(text, before string) string {
 	// One secret can hide another from a rule, so a text that changed is read again. The
@@ -36,5 +33,5 @@ func (c *Conversation) Message(text, before string) string {
 	return text
 }
 
-// Command is like the function [Command], and also masks the secrets of earlier entries.
+// Command masks a shell command or a line of its output, with the secrets of earlier entries.
 func (c *Conversation) Command(text string) string { return c.Message(text, "") }

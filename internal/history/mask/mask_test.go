@@ -25,6 +25,9 @@ func unmark(marked string) (text, masked string) {
 	return before + secret + after, before + redact.Marker + after
 }
 
+// command masks one that stands alone.
+func command(text string) string { return new(mask.Conversation).Command(text) }
+
 func TestAnswers(t *testing.T) {
 	for question, answers := range map[string][]string{
 		"What is the password of the staging database?": {
@@ -78,13 +81,13 @@ func TestWhatLooksLikeAPasswordIsMasked(t *testing.T) {
 	for _, form := range unknownForms {
 		for _, password := range []string{"Tr0ub4dor&3x", "Summer2026!", "Zebrahorse42", "p@ssw0rd99", "Admin@12345", "xK9mQ2vL7p", "Winter#2025", "walrus301", "g7$Kq!2zR#w", "letmein123!"} {
 			at := strings.LastIndexByte(form, '%')
-			if got := mask.Command(form[:at] + password + form[at+1:]); strings.Contains(got, password[2:8]) || !strings.Contains(got, redact.Marker) {
+			if got := command(form[:at] + password + form[at+1:]); strings.Contains(got, password[2:8]) || !strings.Contains(got, redact.Marker) {
 				t.Errorf("%s is left in %q", password, got)
 			}
 		}
 	}
 	for _, text := range []string{"rabbitmqctl add_user bob hunter22", "cqlsh -u bob -p hunter22", `net use z: \\nas /user:bob hunter22`, "ftp.login('bob', 'hunter22')", "rclone obscure 'hunter22'"} {
-		if got := mask.Command(text); got != strings.Replace(text, "hunter22", redact.Marker, 1) {
+		if got := command(text); got != strings.Replace(text, "hunter22", redact.Marker, 1) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -99,7 +102,7 @@ func TestAPlainWordIsMaskedByItsPlaceInALogin(t *testing.T) {
 		"creds for the test box: bob / %", "use % as the password for the zip",
 	} {
 		for _, password := range []string{"marmalade", "walrus-sings-loudly", "Zebrahorse", "walrus301"} {
-			if got, want := mask.Command(strings.Replace(form, "%", password, 1)), strings.Replace(form, "%", redact.Marker, 1); got != want {
+			if got, want := command(strings.Replace(form, "%", password, 1)), strings.Replace(form, "%", redact.Marker, 1); got != want {
 				t.Errorf("with %s\ngot  %q\nwant %q", password, got, want)
 			}
 		}
@@ -112,7 +115,7 @@ func TestThePushGatesRulesApply(t *testing.T) {
 		"echo «shippo_live_" + hex[:40] + "»", "auth_code = «" + hex[:32] + "»", "algolia: «" + hex[:32] + "»", "DATADOG = '«" + hex[:40] + "»'", "db.corp.net:5432:app:bob:«qx7vk2mzp9wj4t»",
 	} {
 		text, want := unmark(marked)
-		if got := mask.Command(text); got != want || redact.Mask(text) != text {
+		if got := command(text); got != want || redact.Mask(text) != text {
 			t.Errorf("got  %q\nwant %q, which package redact alone does not give", got, want)
 		}
 	}
@@ -131,7 +134,7 @@ func TestOrdinaryCommandsStay(t *testing.T) {
 		`"username": "walrus"`, `date -u +"%Y-%m-%dT%H:%M:%SZ"`, `raise Missing(f"the secret {name!r} is not set")`,
 		"error TS2345: Argument of type 'Int32Array' is not assignable", `repository(owner: "BlueHeron771")`, "git log --since=2026-03-04T10:00:00Z v1.21.0-rc.1",
 	} {
-		if got := mask.Command(text); got != text {
+		if got := command(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -147,7 +150,7 @@ func TestAConversationRemembersItsSecrets(t *testing.T) {
 		"./check «0a1b2c3d4e5f60718293a4b5c6d7e8f9»", "restart postgres", "ls orangutans", "ls src/orangutan/",
 	} {
 		text, want := unmark(marked)
-		if got := c.Command(text); got != want || mask.Command(text) != text {
+		if got := c.Command(text); got != want || command(text) != text {
 			t.Errorf("got  %q\nwant %q, and only from this conversation", got, want)
 		}
 	}
