@@ -219,7 +219,7 @@ func (im *Importer) importOne(tx *archive.Tx, s *Survey, c transcripts.Conversat
 		}
 	}
 	transcript, err := c.Read()
-	if err != nil {
+	if err != nil && (len(old.Exchanges) == 0 || !isWiped(old.Origin, c.Path)) {
 		if im.unreadable == nil {
 			im.unreadable = map[string]failure{}
 		}

@@ -286,6 +286,16 @@ func TestBlankedTextIsForgottenAndGrowthIsNot(t *testing.T) {
 	}
 }
 
+func TestAWipedTranscriptIsForgottenAndADamagedOneIsNot(t *testing.T) {
+	for text, want := range map[string][]string{"": nil, "  \r\n": nil, "REDACTED\n": nil, "{}": nil, "\x00\x00\x00": {"s"}, `{"format":9}`: {"s"}} {
+		m := newMachine(t)
+		path := m.talk("s", 40, "the heron plan")
+		m.keeps("s")
+		m.write(path, text)
+		m.keeps(want...)
+	}
+}
+
 func TestKeepBoundsTheAge(t *testing.T) {
 	m := newMachine(t)
 	gone := m.talk("gone", 200, "a")

@@ -1,14 +1,17 @@
 package importer
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/transcripts"
+	"github.com/brainspike/brainspike/internal/regular"
 	"github.com/brainspike/brainspike/internal/stamp"
 )
 
@@ -118,6 +121,9 @@ func (j judge) fateOf(h archive.Head) fate {
 	switch {
 	case (onlyHere || vanished) && (j.Keep.Off || h.Count == 0), vanished && j.wasDeletedOnPurpose(h):
 		return deleted
+	// With no record left, a transcript no longer says whose it is, and so is not listed.
+	case !onlyHere && !j.listed[h.Origin] && isWiped(h.Origin, h.Transcript.Path):
+		return deleted
 	case h.Count > 0 && j.isExpired(j.survey, h, h.Began):
 		return trimmed
 	case vanished:
@@ -226,6 +232,16 @@ func (j judge) countNewer(h archive.Head) int {
 		}
 	}
 	return len(newer)
+}
+
+// isWiped reports whether the user has emptied a transcript, or put a few words in its place.
+// Damage leaves other bytes than text, and a new format would still have keys.
+func isWiped(o archive.Origin, path string) bool {
+	if o.File == "" {
+		return false
+	}
+	head, err := regular.Head(path, 4096)
+	return err == nil && utf8.Valid(head) && !bytes.ContainsAny(head, "\x00\"")
 }
 
 func isMissing(path string) bool {
