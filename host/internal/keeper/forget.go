@@ -88,9 +88,15 @@ func Plan(a *archive.Archive, projects []string, r Request) (f Forgetting, err e
 	// A fork of a fork is found through the one between.
 	for known := 0; known < len(f.Parts); {
 		known = len(f.Parts)
+		choose := copiesOf(a, f.Parts)
 		for _, project := range reach {
-			if err := f.addCopies(a, project); err != nil {
+			copies, err := selectIn(a, project, choose)
+			if err != nil {
 				return f, err
+			}
+			for _, part := range copies {
+				part.IsCopy = true
+				f.Parts = append(f.Parts, part)
 			}
 		}
 	}
@@ -206,40 +212,34 @@ func selectIn(a *archive.Archive, project string, choose chooser) (parts []Part,
 	return parts, nil
 }
 
-// addCopies adds what a project repeats of the parts: in their forks, in the conversations
+// copiesOf chooses what repeats the parts: in their forks, in the conversations
 // that they were forked from, or under a second name.
-func (f *Forgetting) addCopies(a *archive.Archive, project string) error {
+func copiesOf(a *archive.Archive, parts []Part) chooser {
 	records, sessions, hashes, chosen := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	whole := map[archive.Origin]bool{}
-	for _, p := range f.Parts {
+	for _, p := range parts {
+		chosen[p.Project+p.ID] = true
 		sessions[p.Session] = true
 		sessions[cmp.Or(p.Parent, p.Session)] = true
 		whole[p.Origin] = whole[p.Origin] || p.Whole
 		for _, x := range p.Exchanges {
+			chosen[p.Project+p.Key(x)] = true
 			records[x.Record] = true
 			for _, hash := range p.Hashes(x) {
 				hashes[hash] = true
 			}
-			if p.Project == project {
-				chosen[p.ID], chosen[p.Key(x)] = true, true
-			}
 		}
 	}
-	copies, err := selectIn(a, project, chooser{
+	return chooser{
 		mayConcern: func(h archive.Head) bool {
 			own, err := a.Records(h)
 			return err != nil || sessions[h.Session] || sessions[h.Parent] || slices.ContainsFunc(own, func(record string) bool { return records[record] })
 		},
-		whole: func(h archive.Head) bool { return whole[h.Origin] && !chosen[h.ID] },
+		whole: func(h archive.Head) bool { return whole[h.Origin] && !chosen[h.Project+h.ID] },
 		exchange: func(h archive.Head, x archive.Exchange) bool {
-			return !chosen[h.Key(x)] && slices.ContainsFunc(h.Hashes(x), func(hash string) bool { return hashes[hash] })
+			return !chosen[h.Project+h.Key(x)] && slices.ContainsFunc(h.Hashes(x), func(hash string) bool { return hashes[hash] })
 		},
-	})
-	for _, part := range copies {
-		part.IsCopy = true
-		f.Parts = append(f.Parts, part)
 	}
-	return err
 }
 
 // Apply removes the parts from the archive, all or none, and then from our other files.
