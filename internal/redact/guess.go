@@ -7,10 +7,12 @@ import (
 
 // Guess finds the words that look like a password, whatever form of command, setting or
 // sentence holds them. It errs more often than [Find], so it is for text that is kept
-// for long or sent away.
-func Guess(s string) (found []Span) {
+// for long or sent away. It asks less of a word in a command, or in Markdown's code.
+func Guess(s string, isCommand bool) (found []Span) {
+	backticks := 0
 	for end := 0; end < len(s); {
 		start := skip(s, end, isFieldEnd)
+		backticks += strings.Count(s[end:start], "`")
 		end = skip(s, start, func(c byte) bool { return !isFieldEnd(c) })
 		field := s[start:end]
 		if len(field) < minPassword || strings.Contains(field, "://") {
@@ -28,7 +30,7 @@ func Guess(s string) (found []Span) {
 			word := nextWord(s, at, end)
 			at = word.End + escapeLen(s[word.End:end])
 			word = trimWord(s, word)
-			if !looksLikePassword(s, word) {
+			if !looksLikePassword(s, word, isCommand || backticks%2 == 1) {
 				continue
 			}
 			// What follows a bracket or a comma inside the quotes is likely more of it.
@@ -67,7 +69,7 @@ func trimWord(s string, word Span) Span {
 		word.End = word.Start + len(strings.TrimRight(word.In(s), "*."))
 	case text[0] == '-' && isOneOf(text[1], "pPwa") && !strings.Contains(text[1:], "-") && word.End > word.Start+2:
 		word.Start += 2
-	case user >= 3 && strings.HasPrefix(text[user:], "%") && hasPasswordShape(text[user+1:]):
+	case user >= 3 && strings.HasPrefix(text[user:], "%") && (hasPasswordShape(text[user+1:]) || isSmallNumberedWord(text[user+1:])):
 		word.Start = min(word.End, word.Start+user+1)
 	case 0 < slash && slash < at && all(text[:slash], isTokenByte):
 		word = Span{word.Start + slash + 1, word.Start + at}
@@ -76,13 +78,13 @@ func trimWord(s string, word Span) Span {
 }
 
 // looksLikePassword asks less of a word's shape where a password is likely.
-func looksLikePassword(s string, at Span) bool {
+func looksLikePassword(s string, at Span, inCode bool) bool {
 	word := at.In(s)
 	isCalled := strings.HasPrefix(s[at.End:], "(") && all(word, isTokenByte)
 	if isCalled || !couldBePassword(word) || isNamedOtherwise(s, at) {
 		return false
 	}
-	return hasPasswordShape(word) || !isName(word) && isNearLogin(s, at)
+	return hasPasswordShape(word) || inCode && isSmallNumberedWord(word) || !isName(word) && isNearLogin(s, at)
 }
 
 // isQuotedPassword judges all that stands between two quotes. People quote a password to

@@ -71,18 +71,22 @@ func isDecorated(s string) bool {
 	return has(s, isDigit) || strings.ContainsAny(bare, "@$") && has(s[len(bare):], isSymbol)
 }
 
-// isNumberedWord is true of Summer2026, BlueHorse77 and walrus301, but not of Float64, Phase12
-// or issue301.
+// isNumberedWord is true of Summer2026 and BlueHorse77, but not of Float64 or Phase12.
 func isNumberedWord(s string) bool {
 	start := skipBack(s, len(s), isDigit)
 	word, number := s[:start], s[start:]
-	if len(number) < 2 || len(word) < 4 || !all(word, isLetter) || !isLower(word[1]) || isWidth(number) {
+	if len(number) < 2 || len(word) < 4 || !all(word, isLetter) || !isUpper(word[0]) || !isLower(word[1]) {
 		return false
 	}
-	if isLower(word[0]) {
-		return len(word) >= 5 && len(number) <= 4 && all(word, isLower) && !isOrdinary(word)
-	}
-	return len(number) >= 4 || number == "123" || !isOrdinary(word)
+	return !isWidth(number) && (len(number) >= 4 || number == "123" || !isOrdinary(word))
+}
+
+// isSmallNumberedWord is true of walrus301, but not of issue301. In prose it is as likely
+// the name of a machine or a person.
+func isSmallNumberedWord(s string) bool {
+	start := skipBack(s, len(s), isDigit)
+	word, number := s[:start], s[start:]
+	return len(word) >= 5 && len(number) >= 2 && len(number) <= 4 && all(word, isLower) && !isWidth(number) && !isOrdinary(word)
 }
 
 // isWidth is true of the numbers of bits that end the names of types and ciphers.

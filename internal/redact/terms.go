@@ -12,7 +12,7 @@ import (
 // Sendable returns the terms of a prompt that may go to another machine: all but those
 // that it holds only inside a secret, an address, an id, or a word that looks like a password.
 func Sendable(prompt string, terms []text.Term) []text.Term {
-	prose := Prose(Replace(prompt, slices.Concat(Find(prompt), Guess(prompt), bareAnswer(prompt))))
+	prose := Prose(Replace(prompt, slices.Concat(Find(prompt), Guess(prompt, false), bareAnswer(prompt))))
 	return slices.DeleteFunc(slices.Clone(terms), func(t text.Term) bool {
 		return strings.Contains(prompt, t.Text) && !strings.Contains(prose, t.Text)
 	})

@@ -16,7 +16,12 @@ import (
 func Message(text, before string) string { return new(Conversation).Message(text, before) }
 
 // Message is like the function [Message], and also masks the secrets of earlier entries.
-func (c *Conversation) Message(text, before string) string {
+func (c *Conversation) Message(text, before string) string { return c.mask(text, before, false) }
+
+// Command masks a shell command or a line of its output, with the secrets of earlier entries.
+func (c *Conversation) Command(text string) string { return c.mask(text, "", true) }
+
+func (c *Conversation) mask(text, before string, isCommand bool) string {
 	// One secret can hide another from a rule, so a text that changed is read again. The
 	// limit keeps the time in proportion to the text.
 	const maxPasses = 8
@@ -24,7 +29,7 @@ func (c *Conversation) Message(text, before string) string {
 		answers := redact.Answers(text, before)
 		marked := slices.Concat(redact.Find(text), gateSecrets(text))
 		c.remember(text, answers, marked)
-		masked := redact.Replace(text, slices.Concat(answers, marked, redact.Guess(text), redact.Logins(text), c.repeats(text)))
+		masked := redact.Replace(text, slices.Concat(answers, marked, redact.Guess(text, isCommand), redact.Logins(text), c.repeats(text)))
 		if masked == text {
 			break
 		}
@@ -32,6 +37,3 @@ func (c *Conversation) Message(text, before string) string {
 	}
 	return text
 }
-
-// Command masks a shell command or a line of its output, with the secrets of earlier entries.
-func (c *Conversation) Command(text string) string { return c.Message(text, "") }

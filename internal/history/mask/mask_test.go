@@ -109,6 +109,14 @@ func TestAPlainWordIsMaskedByItsPlaceInALogin(t *testing.T) {
 	}
 }
 
+func TestASmallNumberedWordIsMaskedOnlyInCode(t *testing.T) {
+	for _, marked := range []string{"Run `vpn up «walrus301»` first.", "Then:\n```sh\nvpn up «walrus301»\n```", "Run `ls`, since walrus301 is down.", "walrus301"} {
+		if text, want := unmark(marked); mask.Message(text, "") != want {
+			t.Errorf("got  %q\nwant %q", mask.Message(text, ""), want)
+		}
+	}
+}
+
 func TestThePushGatesRulesApply(t *testing.T) {
 	hex := strings.Repeat("0a1b2c3d4e5f6978", 4)
 	for _, marked := range []string{
