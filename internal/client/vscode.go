@@ -2,6 +2,9 @@ package client
 
 import "maps"
 
+// VSCode names VS Code's own agent, which has conversations but no hooks of its own.
+const VSCode = "vscode"
+
 // vsCodeTools are those of VS Code's own agent. It runs Copilot CLI's hooks and Claude
 // Code's, so it needs no registration and counts as Copilot. This is written from its
 // documents and source, and was never run.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,12 +51,9 @@ func ParseFilter(since, until, agent string) (f Filter, err error) {
 	if !f.Until.IsZero() && !f.Since.Before(f.Until) {
 		return f, fmt.Errorf("since %.40q is later than until %.40q; swap the two dates", since, until)
 	}
-	if agent != "" {
-		named, err := client.Named(agent)
-		if err != nil {
-			return f, err
-		}
-		f.Agent = named.Name
+	f.Agent = strings.ToLower(agent)
+	if known := append(client.Names(), client.VSCode); agent != "" && !slices.Contains(known, f.Agent) {
+		return f, fmt.Errorf("unknown agent %.40q: use one of %s", agent, strings.Join(known, ", "))
 	}
 	return f, nil
 }

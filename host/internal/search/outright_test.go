@@ -16,6 +16,9 @@ func TestFiltersIncludeTheDaysThatTheyName(t *testing.T) {
 	if err != nil || !f.Since.Equal(day) || !f.Until.Equal(day.AddDate(0, 0, 1)) || f.Agent != "codex" {
 		t.Errorf("got %+v, %v", f, err)
 	}
+	if f, err := ParseFilter("", "", "VSCode"); err != nil || f.Agent != "vscode" {
+		t.Errorf("an agent with conversations but no hooks gave %+v, %v", f, err)
+	}
 	for want, given := range map[string][3]string{
 		"since: ": {"soonish", "", ""}, "until: ": {"", "2026-02-30", ""}, "swap": {"2026-03-05", "2026-03-04", ""}, "unknown agent": {"", "", "clod"},
 	} {

@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/brainspike/brainspike/internal/client"
 )
 
 // VS Code files a chat as workspaceStorage/HASH/chatSessions/SESSION.jsonl, a log of changes
 // to one JSON document. Older versions wrote the document itself.
-var vscode = &Agent{Name: "VS Code", Client: "vscode", list: listVSCode, read: readVSCode}
+var vscode = &Agent{Name: "VS Code", Client: client.VSCode, list: listVSCode, read: readVSCode}
 
 // editorFolder is a path in the "User" folder of VS Code or of an editor that is built on it.
 func editorFolder(editor, name string) string {
