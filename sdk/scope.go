@@ -48,8 +48,8 @@ type Scope struct {
 	// Off is true if the user has turned brainspike off here, and asks by a command all
 	// the same. A probe that keeps records of its own must then keep nothing new.
 	Off bool
-	// OffFolders are those inside the project, such as submodules, in which the user has
-	// turned brainspike off. A probe must keep nothing new of them.
+	// OffFolders are those in which the user has turned brainspike off, and that lie inside
+	// the project or are gone, as after a move. A probe must keep nothing new of them.
 	OffFolders []string
 }
 

@@ -70,6 +70,18 @@ func TestAProjectThatIsOffIsNotArchived(t *testing.T) {
 	}
 }
 
+func TestWhatWasSaidWhileOffStaysOutAfterAMove(t *testing.T) {
+	u := enabled(t)
+	old := lt.In(u, "old")
+	lt.Repo(old, "main")
+	habitat(old, "before")
+	lt.Finds(old, "quokka habitat", "before.jsonl")
+	old.Run("off", "--project")
+	habitat(old, "private")
+	u.Must("mv", "old", "new")
+	lt.Finds(lt.In(u, "new"), "quokka habitat", "before.jsonl")
+}
+
 func TestASubmoduleThatIsOffIsNotArchivedWithItsParent(t *testing.T) {
 	u := enabled(t)
 	lt.Repo(u, "main")

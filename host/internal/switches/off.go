@@ -74,11 +74,12 @@ func (s Switch) files() (found []string) {
 	return found
 }
 
-// OffInside lists the folders below a project's own that are off.
+// OffInside lists the folders that are off and may be a project's: those below its own, and
+// those that are gone, since it may have been moved from one.
 func OffInside(key string) (folders []string) {
 	entries, _ := os.ReadDir(paths.Config("off.d")) // it appears with the first switch
 	for _, entry := range entries {
-		if folder := notedFolder(paths.Config("off.d", entry.Name())); folder != key && paths.Within(key, folder) {
+		if folder := notedFolder(paths.Config("off.d", entry.Name())); folder != key && (paths.Within(key, folder) || filepath.IsAbs(folder) && !paths.Exists(folder)) {
 			folders = append(folders, strings.ToValidUTF8(folder, ""))
 		}
 	}

@@ -197,8 +197,8 @@ type Scope struct {
 	// except in a repository at the home folder, which holds dotfiles: each folder
 	// below that is a project of its own.
 	Project string `protobuf:"bytes,12,opt,name=project,proto3" json:"project,omitempty"`
-	// The folders inside the project, such as submodules, in which the user has turned
-	// brainspike off. A probe must keep nothing new of them.
+	// The folders in which the user has turned brainspike off, and that lie inside the
+	// project or are gone, as after a move. A probe must keep nothing new of them.
 	OffFolders    []string `protobuf:"bytes,13,rep,name=off_folders,json=offFolders,proto3" json:"off_folders,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
