@@ -125,6 +125,7 @@ func TestAProbeThatLostASettingStaysOff(t *testing.T) {
 		"[probes.chats]\n[probes.chats]\nenabled = false": false, "[probes]\nchats = { enabled = false": false,
 		"[probes.chats]\nkeep = 30d\n[projects.'/shop']\nprobes.chats.enabled = true": false,
 		"[projects.'/shop'.probes.chats]\nkeep = off":                                 false, "[projects.'/shop.probes.chats]\nenabled = false": false,
+		"[probes.x]\nprobes.chats:\nenabled = false": false, "[probes]\nchats.keep 'off'": false,
 		"[probes.x]\na = [\n'b',\n[probes.chats]\nenabled = false": false,
 		"[probs.chats\nenabled = false":                            true, "probes = { chats = { enabled = false }": true, "[\x00p\x00": true, strings.Repeat("?\n", 50): true,
 	} {
@@ -151,8 +152,9 @@ func TestAFileThatCannotBeReadTurnsEveryProbeOff(t *testing.T) {
 	}
 }
 
-func TestNoSlipOfOneKeyThatBreaksTheSyntaxEnablesAProbe(t *testing.T) {
-	const text = sample + "\n[probes.chats]\nenabled = false\n\n[probes.team]\nlimit = 1\n"
+func TestNoSlipOfOneKeyThatBreaksTheSyntaxLosesPrivacy(t *testing.T) {
+	const text = "nudge = 'now'\n[probes.talks]\nkeep = 'off'\n[probes.notes]\nlimit = 2\n[projects]\nexclude = ['client-*']\n" +
+		"[probes.docs]\nexclude = ['hr', 'pay.md']\n[probes.team]\ntimeout = 1\n[probes.chats]\nenabled = false\n"
 	for at := range len(text) {
 		slips := []string{text[:at] + text[at+1:]}
 		for _, typed := range []string{`"`, "'", "[", "]", "=", "{", ",", " ", "\n", "\u00a0", "\u200b"} {
@@ -162,9 +164,19 @@ func TestNoSlipOfOneKeyThatBreaksTheSyntaxEnablesAProbe(t *testing.T) {
 			if _, _, err := tomlfile.Parse("", slip); err == nil {
 				continue
 			}
-			if c := Parse([]byte(slip)); !isOff(c, "chats") || c.Err() == nil || !c.Isolate && len(c.Exclude) == 0 {
+			c := Parse([]byte("\ufeff" + strings.ReplaceAll(slip, "\n", "\r\n")))
+			lacks := func(probe, key string) bool { return !isOff(c, probe) && c.Probe(probe).Settings[key] == nil }
+			if !isOff(c, "chats") || lacks("talks", "keep") || lacks("docs", "exclude") || c.Err() == nil || !c.Isolate && len(c.Exclude) == 0 {
 				t.Errorf("%q: %v", slip, c.Err())
 			}
+		}
+	}
+}
+
+func TestAProjectsHeaderWithoutBracketsIsolates(t *testing.T) {
+	for _, header := range []string{"projects", "projects:", "(projects)", "［projects］"} {
+		if c := Parse([]byte("[probes.notes]\nlimit = 1\n" + header + "\nisolate = true\n")); !c.Isolate {
+			t.Errorf("%q: %v", header, c.Err())
 		}
 	}
 }

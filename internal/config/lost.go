@@ -26,6 +26,9 @@ func withAllOff(err error) error {
 func (c *Config) makeUpFor(lost []tomlfile.Lost) {
 	var problems []error
 	for _, l := range lost {
+		if slices.Equal(l.Words, []string{"projects"}) { // a header that has lost both brackets
+			l.Table = nil
+		}
 		affected := append(slices.Collect(maps.Values(c.byProject)), c)
 		key := slices.Concat(l.Table, l.Words)
 		ofProject := len(l.Table) > 1 && l.Table[0] == "projects" && c.byProject[l.Table[1]] != nil
@@ -67,7 +70,7 @@ func probeOf(key []string, isHeader bool) (name string, unknown bool) {
 	i := slices.IndexFunc(key, func(part string) bool { return strings.EqualFold(part, "probes") })
 	switch {
 	case i < 0:
-		return "", slices.Contains(key, "enabled")
+		return "", slices.Contains(key, "enabled") || isHeader && !strings.EqualFold(key[0], "projects")
 	// In a header, a stray character may have cut the name in two.
 	case i+1 == len(key), isHeader && i+2 < len(key) && key[i+2] != "enabled":
 		return "", true

@@ -78,6 +78,9 @@ func split(name, text string) (statements []statement, ok bool) {
 			s.text += continuation(s.text, rest[len(s.text):])
 			_, _, s.err = decode(name, s.text, line)
 			mistakes++
+			if at := gluedHeader.FindStringSubmatchIndex(s.text); at != nil {
+				s.text = s.text[:at[2]]
+			}
 		}
 		statements = append(statements, s)
 		line += strings.Count(s.text, "\n")
@@ -106,6 +109,10 @@ func firstStatement(text []byte) string {
 var (
 	startsKey    = regexp.MustCompile(`^[ \t]*["'\w-]`)
 	startsHeader = regexp.MustCompile(`^\W*\[`)
+	// gluedHeader matches a header right after a value, where a line break is missing.
+	gluedHeader = regexp.MustCompile(`=[^#]*[^#=,\[\s][ \t]*(\[[a-zA-Z][^\[\]\n]*\])[ \t]*(?:#.*)?\n?$`)
+	// bareHeader matches a dotted name, or any name before a closing bracket.
+	bareHeader = regexp.MustCompile(`^\s*[^\s=:\[]*\.[^\s=:\[]*:?\s*$|^[^=:\[]*\]\s*$`)
 	// listLines matches lines that hold items of a list, its end, a comment or nothing.
 	listLines = regexp.MustCompile(`^(?:[ \t]*(?:["'“‘\d\]{][^=\n]*|#.*)?(?:\n|$))*`)
 	word      = regexp.MustCompile(`[\w-]+`)
@@ -122,7 +129,7 @@ func continuation(broken string, rest []byte) string {
 // isHeader is true of a table's header, also of one that has lost a bracket or both.
 func isHeader(text string) bool {
 	text, _, _ = strings.Cut(text, "#")
-	return startsHeader.MatchString(text) || !strings.ContainsAny(text, "=:") && strings.ContainsAny(text, ".]")
+	return startsHeader.MatchString(text) || bareHeader.MatchString(text)
 }
 
 // sortOut returns the text with empty lines in place of what is lost.
