@@ -356,7 +356,8 @@ func TestIgnoredFilesStayOutOfARepositoryThatGitRefuses(t *testing.T) {
 	s.GitIgnore = true
 	s.put(".git/config", "not a repository")
 	s.put(".gitignore", "private/\n*.local.md\n")
-	for _, name := range []string{"docs/a.md", "docs/b.local.md", "docs/private/c.md", "private/d.md"} {
+	s.put(".git/info/exclude", "mine.md\n")
+	for _, name := range []string{"docs/a.md", "docs/b.local.md", "docs/mine.md", "docs/private/c.md", "private/d.md"} {
 		s.put(name, "quokka "+name)
 	}
 	s.prompt("quokka", "docs/a.md")

@@ -11,8 +11,8 @@ import (
 )
 
 // ignoredEvenIfRefused is ignoredPaths, but also works where git refuses the repository,
-// as it does another user's. The .gitignore files then still hold, since they often name
-// what is private. Git reads them for an empty repository that stands in for the real one.
+// as it does another user's. The .gitignore files and info/exclude then still hold, since they
+// often name what is private. Git reads them for an empty repository that stands in for the real one.
 func ignoredEvenIfRefused(root string) (map[string]bool, error) {
 	ignored, refusal := ignoredPaths(root)
 	if refusal == nil || isExhaustion(refusal) {
@@ -26,6 +26,7 @@ func ignoredEvenIfRefused(root string) (map[string]bool, error) {
 	err = errors.Join(
 		os.Mkdir(filepath.Join(empty, "objects"), 0o700),
 		os.Mkdir(filepath.Join(empty, "refs"), 0o700),
+		os.Symlink(filepath.Join(root, ".git", "info"), filepath.Join(empty, "info")),
 		os.WriteFile(filepath.Join(empty, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
 	)
 	if err != nil {
