@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/words"
 )
@@ -172,6 +173,9 @@ func (m *Model) commonness(stem string, t term) float64 {
 	// the word lists stand in with the usual frequency of their English words.
 	case t.isGram && t.prior <= words.Framing:
 		freq = 200
+	// The listed Japanese loanwords are those for "test", "file" and the like, which prompts are full of.
+	case t.prior <= words.Everyday && strings.ContainsFunc(stem, func(r rune) bool { return unicode.Is(unicode.Katakana, r) }):
+		freq = 150
 	case t.isGram && t.prior <= words.Everyday:
 		freq = 50
 	}
