@@ -17,8 +17,8 @@ var (
 )
 
 // References gives the issues and pull requests that a text names, each once and in one
-// spelling. "#83", "PR 83" and a link to that pull request all give "#83", and a tracker's
-// key such as OPS-4417 stays as it is.
+// spelling. "#83", "PR 83", "owner/repo#83" and a link to that pull request all give "#83", and a
+// tracker's key such as OPS-4417 stays as it is.
 func References(s string) (keys []string) {
 	const most = 50
 	previous := ""
@@ -26,10 +26,15 @@ func References(s string) (keys []string) {
 		return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("#-_./&", r)
 	}) {
 		field = strings.Trim(field, "-_./")
-		if key := reference(field, previous); key != "" && !slices.Contains(keys, key) && len(keys) < most {
+		key := reference(field, previous)
+		if key != "" && !slices.Contains(keys, key) && len(keys) < most {
 			keys = append(keys, key)
 		}
-		previous = field
+		// The word reaches on in "issue number 77" and in "PRs 83 and 85".
+		isList := (previous == "prs" || previous == "issues") && (key != "" || field == "and")
+		if !isList && field != "number" {
+			previous = strings.ToLower(field)
+		}
 	}
 	return keys
 }
@@ -38,7 +43,6 @@ func reference(field, previous string) string {
 	if !hasDigit(field) {
 		return ""
 	}
-	previous = strings.ToLower(previous)
 	for _, folder := range []string{"/pull/", "/issues/", "/merge_requests/", "/pull-requests/"} {
 		if _, rest, found := strings.Cut(field, folder); found && isNumber(firstElement(rest)) {
 			return "#" + firstElement(rest)
@@ -46,8 +50,9 @@ func reference(field, previous string) string {
 	}
 	if before, number, found := strings.Cut(field, "#"); found {
 		isTracked := slices.Contains(trackedThings, previous) || slices.Contains(trackedThings, strings.ToLower(before)) || slices.Contains(closing, previous)
+		isInRepository := strings.Count(before, "/") == 1 && !strings.Contains(before, ".")
 		// "#2" is mostly an entry of a list, and "[Image #12]" is a client's mark for an attachment.
-		if isNumber(number) && (isTracked || len(number) > 1 && before == "" && previous != "image" && previous != "text") {
+		if isNumber(number) && (isTracked || isInRepository || len(number) > 1 && before == "" && previous != "image" && previous != "text") {
 			return "#" + number
 		}
 		return ""

@@ -15,6 +15,8 @@ func TestReferences(t *testing.T) {
 		"Cap the retries (#120)\n\nCloses #4":                       "#120 #4",
 		"修复#1184的问题":                                                "#1184",
 		"do #2 and 3 retries, [Image #12], &#39; #000 #1a2b3c":      "",
+		"PRs 83, 85 and 86 are 3 days old, as is issue number 7":    "#83 #85 #86 #7",
+		"acme/shop#412, but not docs/a.md#12":                       "#412",
 		"SHA-256, UTF-8, node-22, PR 2.5":                           "",
 	} {
 		if got := strings.Join(References(text), " "); got != want {
