@@ -40,6 +40,10 @@ func handoff(ctx context.Context, layer history.Layer, q sdk.Query) (sdk.Result,
 		res.Add(c, score)
 	}
 	first := hits[max(0, slices.IndexFunc(hits, isHere))]
+	// After a compaction the work is this conversation's own, whatever went on beside it.
+	if own := slices.IndexFunc(hits, func(h index.Hit) bool { return h.Group == q.SessionID }); own >= 0 {
+		first = hits[own]
+	}
 	add(first, "where the work stopped", stoppedScore)
 	isTrunk := slices.Contains([]string{"main", "master", "trunk", "develop", "dev"}, q.Branch)
 	other := slices.IndexFunc(hits, func(h index.Hit) bool {

@@ -76,6 +76,42 @@ func TestTheLatestWordIsShown(t *testing.T) {
 	lt.Shows(u, u.Prompt("how did we fix the failing quokka baseline migration?"), "Never edit the quokka baseline")
 }
 
+func TestEachLaterWordIsShown(t *testing.T) {
+	u := onNewYearsEve(t)
+	talk(u, "first", "2025-10-01", "Which queue do the thumbnail jobs need?", "The thumbnail jobs go through the RabbitMQ queue.")
+	talk(u, "second", "2025-10-20", "Move the thumbnail jobs to SQS", "They use SQS.")
+	talk(u, "third", "2025-11-25", "Run the thumbnail jobs from Postgres", "They come from a table.")
+	lt.Shows(u, u.Prompt("Which queue do the thumbnail jobs use?"), "RabbitMQ", "They use SQS.", "They come from a table.")
+}
+
+func TestALongPromptNeedsMoreThanOneWordOfALaterTitle(t *testing.T) {
+	u := onNewYearsEve(t)
+	const prompt = "The emu upload stalls again on large archives, since the multipart checksum differs behind the proxy and the dashboard spinner hangs"
+	talk(u, "best", "2025-10-01", "The emu upload stalls on large archives", "The multipart checksum differs behind the proxy.")
+	talk(u, "aside", "2025-10-20", "Recolour the spinner", "The dashboard spinner hangs no more, not even for large archives behind the proxy or a multipart checksum.")
+	lt.Shows(u, u.Prompt(prompt), "emu upload stalls", "!Recolour")
+}
+
+func TestAPlainQuestionIsAnsweredLateInAConversation(t *testing.T) {
+	u := onNewYearsEve(t)
+	talk(u, "pottery", "2025-06-01", "Hey Tom! I took up pottery with my friend Lena.", "Lovely, Priya! I teach kids to mend flat tires.")
+	ask(u, "s", "tune the platypus frobnicator")
+	lt.Shows(u, ask(u, "s", "Who does Nadia do pottery with?"), "!conversations:")
+	lt.Shows(u, ask(u, "s", "Who does Priya do pottery with?"), "Lena")
+}
+
+func TestASummaryDoesNotRepeatThePrompt(t *testing.T) {
+	u := onNewYearsEve(t)
+	const template = "Always survey the emu paddock with parallel subagents, and tabulate the fences."
+	talk(u, "template", "2025-10-01", "Count the emu eggs. "+template, "The paddock has nine eggs.")
+	lt.Shows(u, u.Prompt("Count the emu eggs again. "+template), "Agent: The paddock has nine eggs.")
+}
+
+func TestACompactedConversationIsBriefedOnItsOwnWork(t *testing.T) {
+	u := onNewYearsEve(t)
+	lt.Shows(u, firstCrumb(start(u, "avatars", "compact")), "They are round now.")
+}
+
 func TestACompactedConversationFindsItsOwnStart(t *testing.T) {
 	u := onNewYearsEve(t)
 	const question = "what did we decide about the kiln scheduler?"

@@ -3,6 +3,7 @@ package conversations
 import (
 	"context"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/brainspike/brainspike/plugins/internal/history"
 	"github.com/brainspike/brainspike/sdk"
 	"github.com/brainspike/brainspike/sdk/index"
-	"github.com/brainspike/brainspike/sdk/text"
 )
 
 // These are in log odds.
@@ -21,6 +21,8 @@ const (
 	baseLeniency = 0.5
 	// nameLeniency is added for a name that every conversation holds.
 	nameLeniency = 8.0
+	// strangerPenalty is taken off if all of a question is names that no conversation holds.
+	strangerPenalty = 12.0
 	// maxLifted is the most that a match reaches through leniency, so that it does not
 	// overtake a good match in another layer.
 	maxLifted = 0.5
@@ -38,7 +40,7 @@ func (p *project) rank(ctx context.Context, q sdk.Query, view index.View) (histo
 	when := q.Intent.Period
 	q.Terms = q.Intent.Subject
 	ranking, err := p.index.RankGroups(ctx, q, view, when.Favour)
-	lenient := leniency(q.Terms, ranking)
+	lenient := leniency(q, ranking)
 	res := history.Ranking{Found: ranking.LogOdds + lenient, Margin: ranking.Margin, Partial: ranking.Partial}
 	best := score.Sigmoid(max(ranking.LogOdds, min(maxLifted, res.Found/3)))
 	floor := min(best, listedFrom)
@@ -61,18 +63,27 @@ func (p *project) rank(ctx context.Context, q sdk.Query, view index.View) (histo
 
 // leniency is greater for a search that names a person or a thing of which many
 // conversations speak. Such a name hardly tells them apart, so the ranking gives it little
-// weight, but it shows that the search is about them.
-func leniency(terms []text.Term, ranking index.GroupRanking) float64 {
+// weight, but it shows that the search is about them. A name that none holds shows the
+// opposite, however well the other words match.
+func leniency(q sdk.Query, ranking index.GroupRanking) float64 {
 	// A share of a handful of conversations says little, so a few more are counted.
 	const blend = 3
-	var spread float64
+	var spread, strange, total float64
 	for i, holders := range ranking.Holders {
-		t := terms[i]
+		t := q.Terms[i]
+		total += t.Weight
 		first, _ := utf8.DecodeRuneInString(t.Text)
 		prior := words.Prior(t.Text, t.Stem)
-		if unicode.IsUpper(first) && prior >= words.Uncovered {
-			spread = max(spread, min(1, t.Weight/prior)*float64(holders)/float64(ranking.Groups+blend))
+		if !unicode.IsUpper(first) || prior < words.Uncovered {
+			continue
 		}
+		spread = max(spread, min(1, t.Weight/prior)*float64(holders)/float64(ranking.Groups+blend))
+		if holders == 0 && !strings.HasPrefix(q.Text, t.Text) { // any first word may have a capital
+			strange += t.Weight
+		}
+	}
+	if spread == 0 && strange > 0 && (q.Intent.Question || q.Intent.Asks) {
+		return baseLeniency - strangerPenalty*strange/total
 	}
 	return baseLeniency + nameLeniency*spread
 }

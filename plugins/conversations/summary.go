@@ -63,7 +63,7 @@ func summary(q sdk.Query, exchanges []archive.Exchange, title string) string {
 		name := text.SearchTerms(filepath.Base(q.Path))
 		q.Intent.Subject = name[:min(1, len(name))] // the whole name, without its parts
 	}
-	return cmp.Or(bestSentence(x, q.Intent.Subject, title), quote(archive.Reply, history.PassageOf(x.Outcome()).Opening()))
+	return cmp.Or(bestSentence(x, q, title), quote(archive.Reply, history.PassageOf(x.Outcome()).Opening()))
 }
 
 // lastAnswer quotes the end of the last answer that the agent gave.
@@ -89,20 +89,25 @@ func afterFailure(x archive.Exchange, link string) (said string) {
 	return ""
 }
 
-// bestSentence passes over what the title says already. Of the agent's messages it prefers the
-// last, since those before it mostly announce a step.
-func bestSentence(x archive.Exchange, terms []text.Term, title string) (best string) {
+// bestSentence passes over what the title or the prompt says already. Of the agent's messages it
+// prefers the last, since those before it mostly announce a step.
+func bestSentence(x archive.Exchange, q sdk.Query, title string) (best string) {
 	const onTheWay = 0.6
 	title = strings.TrimSuffix(archive.Cut(title, 70), "…") // the host shows no more of it
+	var prompt string
+	if q.Event != "" {
+		prompt = archive.OneLine(q.Text)
+	}
 	var most float64
 	for _, s := range x.Steps {
 		if !s.IsSpeech() || s.Kind == archive.Link {
 			continue
 		}
 		said := slices.DeleteFunc(history.PassageOf(archive.Cut(s.Text, maxSearched)), func(sentence string) bool {
-			return s.Kind == archive.Prompt && (strings.Contains(title, sentence) || strings.HasPrefix(sentence, title))
+			isTitle := strings.Contains(title, sentence) || strings.HasPrefix(sentence, title)
+			return s.Kind == archive.Prompt && (isTitle || strings.Contains(prompt, sentence))
 		})
-		at, weight := said.Best(terms)
+		at, weight := said.Best(q.Intent.Subject)
 		if !s.ByUser() && s.Text != x.Outcome() {
 			weight *= onTheWay
 		}

@@ -12,7 +12,9 @@ import (
 const (
 	monthName = `(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?`
 	dayNumber = `(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b`
-	year      = `(?P<year>(?:19|20)\d\d)\b`
+	// lateDay cannot be the number of a month.
+	lateDay = `(?P<day>1[3-9]|[23]\d)`
+	year    = `(?P<year>(?:19|20)\d\d)\b`
 )
 
 // datePatterns has the most exact first. A date such as 03/04/2026 is not read, since
@@ -20,6 +22,8 @@ const (
 var datePatterns = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
 		regexp.MustCompile(`\b` + year + `[-/](?P<month>[01]?\d)(?:[-/]` + dayNumber + `|\b)`),
+		regexp.MustCompile(`\b` + lateDay + `[-/.](?P<month>[01]?\d)[-/.]` + year),
+		regexp.MustCompile(`\b(?P<month>[01]?\d)[-/.]` + lateDay + `[-/.]` + year),
 		regexp.MustCompile(`(?:(?P<year>\d{4})[年년] ?)?(?P<month>[01]?\d)[月월] ?(?:(?P<day>[0-3]?\d)[日号일])?`),
 		regexp.MustCompile(`\b` + dayNumber + ` (?:of )?` + monthName + `,? ?` + year),
 		regexp.MustCompile(`\b` + monthName + ` (?:the )?` + dayNumber + `(?:,? ?` + year + `)?`),

@@ -15,6 +15,9 @@ var (
 	speakers      = []string{"we", "i"}
 	earlier       = []string{"last", "previous", "earlier"}
 	occasions     = []string{"time", "session", "conversation", "chat"}
+	auxiliaries   = []string{"is", "are", "was", "were", "does", "did", "has", "would"}
+	// pointers are the words by which a question leans on the running conversation, or proposes a step in it.
+	pointers = []string{"this", "it", "these", "those", "here", "now", "you", "your", "should"}
 
 	askingPhrases = []string{
 		"which commit", "which release", "history of", "since when", "you remember", "remind me", "used to work",
@@ -45,6 +48,15 @@ var recapTerms = sync.OnceValue(func() []text.Term {
 	const others = "session chat time previous accomplish progress ship land standup status claude codex gemini copilot agent 工作 作業"
 	return text.SearchTerms(others + " " + strings.Join(slices.Concat(stoppedPhrases, reportPhrases, latelyPhrases, goOnPhrases), " "))
 })
+
+// asksByItself reports whether the sentence asks for a fact or an account, and could open a
+// conversation as it stands. "Where are we hosting Airflow?" could, and "does it work?" could not.
+func (s sentence) asksByItself() bool {
+	first, second := s.words[0], s.words[min(1, len(s.words)-1)] // as in "in which year"
+	asks := slices.Contains(questionWords, first) || slices.Contains(questionWords, second) ||
+		slices.Contains(auxiliaries, first) || slices.Contains(reportPhrases, first)
+	return asks && !s.hasAny(pointers) && !strings.HasSuffix(s.spaced, " that ")
+}
 
 // asksAboutPast knows "did we", "why was", "who added", "was removed", "why do we" and "last time".
 func (s sentence) asksAboutPast() bool {

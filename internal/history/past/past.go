@@ -15,8 +15,9 @@ import (
 type Intent struct {
 	// Now is the present, which a replay may set.
 	Now time.Time
-	// Question is true if the query asks anything. Asks is true if it surely asks about
-	// earlier work, as "when did we" does, and Hints if it may, as "why" and "again" do.
+	// Question is true if the query asks something that the running conversation is not likely
+	// to answer. Asks is true if it surely asks about earlier work, as "when did we" does, and
+	// Hints if it may, as "why" and "again" do.
 	Question, Asks, Hints bool
 	// Recap is true if it asks for the latest work, which needs no word in common with
 	// it: "where did we leave off?"
@@ -35,9 +36,11 @@ type Intent struct {
 // Read works out a query's intent. Days begin at midnight in the zone of now. opening is
 // false late in a conversation, where "continue where you left off" means that conversation.
 func Read(q query.Query, now time.Time, opening bool) Intent {
-	in := Intent{Now: now, Question: query.IsQuestion(q.Text), Chore: text.IsChore(q.Terms), Keys: query.References(q.Text)}
+	in := Intent{Now: now, Chore: text.IsChore(q.Terms), Keys: query.References(q.Text)}
 	var framing []text.Term
-	for _, s := range sentences(ownWords(q.Text)) {
+	all := sentences(ownWords(q.Text))
+	in.Question = opening && query.IsQuestion(q.Text) || len(all) == 1 && all[0].asksByItself()
+	for _, s := range all {
 		period, phrase := s.period(now)
 		frame := text.SearchTerms(phrase)
 		// "Today" and "this week" are mostly about plans.

@@ -57,6 +57,18 @@ func TestWhatAPromptAsks(t *testing.T) {
 	}
 }
 
+func TestALateQuestionMustStandByItself(t *testing.T) {
+	for prompt, want := range map[string]bool{
+		"Where are we hosting Airflow?": true, "In which city does Mara live": true, "Is the book that Mara wrote a novel?": true,
+		"Summarize the discussion of the gecko ledger.": true, "does it retry?": false, "why is the ledger like that?": false,
+		"can we add a cache?": false, "what should the cache hold?": false, "The build is red. What broke?": false, "?!": false,
+	} {
+		if got := Read(query.New(prompt), now, false).Question; got != want {
+			t.Errorf("%q: want %t", prompt, want)
+		}
+	}
+}
+
 func TestACueNeverTakesTheSubject(t *testing.T) {
 	for prompt, word := range map[string]string{
 		"Make the video player resume where you left off":                     "player",
@@ -92,6 +104,9 @@ var stretches = map[string]string{
 	"on December 22nd":         "2025-12-22 2025-12-23",
 	"2025-06-20":               "2025-06-20 2025-06-21",
 	"in January":               "2026-01-01 2026-02-01",
+	"last year":                "2025-01-01 2026-01-01",
+	"on 12/28/2025":            "2025-12-28 2025-12-29",
+	"on 28.12.2025":            "2025-12-28 2025-12-29",
 	"in 2024":                  "2024-01-01 2025-01-01",
 	"2025年3月4日":                "2025-03-04 2025-03-05",
 }

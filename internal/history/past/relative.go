@@ -29,6 +29,7 @@ func (s sentence) daysAgo(now time.Time) days {
 		{sinceMonday + 7, sinceMonday + 1, []string{"last week", "last weeks", "上周", "上週", "先週", "지난주", "semana pasada", "semaine dernière", "letzte woche"}},
 		{sinceMonday + 2, sinceMonday + 1, []string{"last weekend", "over the weekend"}},
 		{now.Day() + lastMonth - 1, now.Day(), []string{"last month", "上个月", "上個月", "先月"}},
+		{now.YearDay() + now.AddDate(0, 0, -now.YearDay()).YearDay() - 1, now.YearDay(), []string{"last year"}},
 		{sinceMonday, 0, []string{"this week", "这周", "這週", "本周", "今週"}},
 		{now.Day() - 1, 0, []string{"this month"}},
 		{0, 0, []string{"today", "todays", "this morning", "this afternoon", "今天", "今日", "今朝", "오늘"}},

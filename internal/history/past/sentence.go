@@ -49,7 +49,9 @@ func sentences(text string) (all []sentence) {
 		}
 	}
 	for line := range strings.FieldsFuncSeq(lines.String(), endsSentence) {
-		all = append(all, newSentence(line))
+		if s := newSentence(line); len(s.words) > 0 {
+			all = append(all, s)
+		}
 	}
 	return all
 }

@@ -33,7 +33,7 @@ type Weights struct {
 	// These weigh a prompt that does not ask for earlier work, and are added up.
 	Bias, Found, Margin, Lead, Title, Length, Opening, Hints, Chore float64
 	// Asked is added to the search's own log odds if the prompt asks about earlier work, and
-	// Questioned if a conversation opens with a short question of any kind.
+	// Questioned if it is a short question of any kind.
 	Asked, Questioned float64
 }
 
@@ -76,8 +76,8 @@ func (w Weights) Decide(e Evidence) score.Contributions {
 	if e.Asks || asked.Sum() < unasked.Sum() {
 		return asked
 	}
-	questioned := searched("opens with a question", w.Questioned)
-	if e.Opening && e.Question && !e.Chore && len(e.Subject) <= shortPrompt && questioned.Sum() > unasked.Sum() {
+	questioned := searched("a short question", w.Questioned)
+	if e.Question && !e.Chore && len(e.Subject) <= shortPrompt && questioned.Sum() > unasked.Sum() {
 		return questioned
 	}
 	return unasked

@@ -3,7 +3,7 @@ package speak
 // Conversations holds what plugins/conversations/fit prints, which says how to run it. The
 // second line is set by hand: the labels count a repeated chore as a need, and hold few questions.
 var Conversations = Weights{
-	Bias: -3.32, Margin: 0.77, Lead: 0.77, Length: 0.37, Opening: 1.29, Hints: 0.85,
+	Bias: -3.56, Margin: 0.78, Lead: 0.81, Length: 0.38, Opening: 1.31, Hints: 0.85,
 	Chore: -4, Questioned: -1,
 }
 

@@ -28,7 +28,7 @@ import (
 
 func main() {
 	data := flag.String("data", "../shared/data", "the `folder` that holds forgetting/, decisions/ and eval/")
-	share := flag.Float64("speaks", 0.09, "the `share` of real prompts that get a conversation for their words")
+	share := flag.Float64("speaks", 0.085, "the `share` of real prompts that get a conversation for their words")
 	flag.Parse()
 	if err := run(*data, flag.Args(), *share); err != nil {
 		fmt.Fprintln(os.Stderr, "fit:", err)
@@ -57,7 +57,7 @@ func run(data string, exports []string, share float64) error {
 		projects = append(projects, examples)
 	}
 	fmt.Println("Each project is decided by weights that were fitted without it:")
-	for _, rate := range []float64{0.05, 0.07, share, 0.12, 0.15} {
+	for _, rate := range []float64{0.05, share, 0.12, 0.15} {
 		var sum tally
 		for i, own := range projects {
 			sum.add(own, fit(slices.Concat(slices.Concat(projects[:i], projects[i+1:])...), rate))
@@ -108,7 +108,7 @@ func replay(s set, err error) ([]example, error) {
 			known.Add(due[0])
 		}
 		read := query.New(p.text)
-		q := sdk.Query{Event: "prompt", Terms: read.Terms, Intent: past.Read(read, p.at, p.opening), SessionID: p.session, Opening: p.opening}
+		q := sdk.Query{Event: "prompt", Text: read.Text, Terms: read.Terms, Intent: past.Read(read, p.at, p.opening), SessionID: p.session, Opening: p.opening}
 		ranking, err := known.Rank(context.Background(), q)
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/brainspike/brainspike/internal/engine/text"
 	"github.com/brainspike/brainspike/sdk"
@@ -29,15 +30,11 @@ const (
 	// maxFileAge is for a focused change to a quiet file.
 	maxFileAge = 4 * day
 
-	// A file is quiet if at most quietChanges episodes changed it in the last busyPeriod,
-	// and a hub if busyChanges did.
+	// A file is quiet if at most quietChanges episodes changed it in the last busyPeriod. From
+	// busyChanges, so much of the work changes it that its last change says nothing about the next.
 	quietChanges = 2
-	busyChanges  = 10
+	busyChanges  = 8
 	busyPeriod   = 60 * day
-	// It is a hub too if its last hubChanges changes are among the layer's last hubWindow
-	// episodes.
-	hubChanges = 6
-	hubWindow  = 40
 )
 
 // FileLinks gives the links by which File mode finds an item that changed these files.
@@ -98,10 +95,10 @@ func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	if err != nil || len(changes) == 0 {
 		return res, err
 	}
-	episodes := l.latestOfEachEpisode(changes)
-	lately := countSince(episodes, q.Intent.Now.Add(-busyPeriod))
-	if hub, err := l.dominates(ctx, q, episodes); err != nil || hub || lately >= busyChanges {
-		return res, err
+	isOld := func(h index.Hit) bool { return q.Intent.Now.Sub(h.Time) > busyPeriod }
+	lately := len(slices.DeleteFunc(l.latestOfEachEpisode(changes), isOld))
+	if lately >= busyChanges {
+		return res, nil
 	}
 	focused, _, err := l.changesTo(ctx, q, focusedLink)
 	for _, h := range changes {
@@ -110,7 +107,7 @@ func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 		}
 		age, isFocused := q.Intent.Now.Sub(h.Time).Abs(), slices.Contains(focused, h)
 		isQuiet := age <= maxFileAge && isFocused && lately <= quietChanges
-		if age <= freshFor || isQuiet || isFocused && IsScar(h.Title) {
+		if age <= freshFor || isQuiet || isFocused && isScar(h.Title) || strings.HasPrefix(h.Title, "Revert ") {
 			// Of several layers' crumbs the host shows the best, and so the newest.
 			res.Crumbs = l.finish([]Match{newMatch(h, 0.9-0.3*min(1, float64(age)/float64(maxFileAge)), "it changed the file")})
 			break
@@ -119,28 +116,11 @@ func (l Layer) atFile(ctx context.Context, q sdk.Query) (sdk.Result, error) {
 	return res, err
 }
 
-// IsScar reports whether a title tells of something that went wrong: a revert, a fix or a postmortem.
-func IsScar(title string) bool {
-	first, _, _ := strings.Cut(strings.ToLower(title), " ")
-	first, _, _ = strings.Cut(first, "(")
-	return slices.Contains([]string{"revert", "fix", "fixed", "fixes", "hotfix", "bugfix"}, strings.Trim(first, ":![]")) || index.IsPostmortem(title)
-}
-
-func countSince(hits []index.Hit, since time.Time) (count int) {
-	for _, h := range hits {
-		if h.Time.After(since) {
-			count++
-		}
-	}
-	return count
-}
-
-// dominates reports whether so much of the work changes a file that its last change says
-// nothing about the next. episodes are the file's, the newest first.
-func (l Layer) dominates(ctx context.Context, q sdk.Query, episodes []index.Hit) (bool, error) {
-	if len(episodes) < hubChanges {
-		return false, nil
-	}
-	all, _, err := l.Select(ctx, q, index.Selection{Since: episodes[hubChanges-1].Time})
-	return len(l.latestOfEachEpisode(all)) <= hubWindow, err
+// isScar reports whether a title tells of something that went wrong: a revert, a fix or a
+// postmortem. A scope or a ticket may come first, as in "billing: fix" and "[PAY-90] Fix".
+func isScar(title string) bool {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && r != '/' && r != '-' })
+	return index.IsPostmortem(title) || slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool {
+		return slices.Contains([]string{"revert", "fix", "fixed", "fixes", "hotfix", "bugfix"}, word)
+	})
 }

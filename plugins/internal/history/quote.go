@@ -45,10 +45,11 @@ func (p Passage) Best(terms []text.Term) (at int, weight float64) {
 	return at, weight
 }
 
-// From quotes a sentence, and as many after it as fit.
+// From quotes a sentence, and as many after it as fit. One as short as "Audit done." says too
+// little, so the start of the next follows it.
 func (p Passage) From(at int) string {
 	end := min(at+1, len(p))
-	for end < len(p) && fits(p[at:end+1]) {
+	for end < len(p) && (fits(p[at:end+1]) || len(strings.Join(p[at:end], " ")) < maxQuote/4) {
 		end++
 	}
 	return start(strings.Join(p[at:end], " "))

@@ -17,8 +17,9 @@ func TestWhatIsQuoted(t *testing.T) {
 	p := PassageOf("Done!\n\n## The quokka pool was full.\n" + filler + "\n```\nnumbat.Close()\n```\n| numbat | 2 |\n- The numbat cache leaked. Next is the export.")
 	at, _ := p.Best(text.Terms("numbat leaks"))
 	for got, want := range map[string]string{
-		p.From(at): "The numbat cache leaked. Next is the export.", p.Opening(): "The quokka pool was full.",
-		p.End(): "…" + strings.Repeat("very ", 26) + "long. The numbat cache leaked. Next is the export.",
+		p.From(at):  "The numbat cache leaked. Next is the export.",
+		p.Opening(): ("The quokka pool was full. " + filler)[:maxQuote-1] + "…",
+		p.End():     "…" + strings.Repeat("very ", 26) + "long. The numbat cache leaked. Next is the export.",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -42,9 +43,10 @@ func TestAQuoteIsOneShortLine(t *testing.T) {
 func TestScars(t *testing.T) {
 	for title, want := range map[string]bool{
 		`Revert "Cache the ledger"`: true, "fix(search): escape quotes": true, "Fix a race": true, "Add the postmortem of the outage": true,
+		"[PAY-90] Fix the rounding": true, "api/billing: fix the proration": true, "Add a page on how to fix a disk": false,
 		"Add fixtures": false, "Prefix the keys": false,
 	} {
-		if IsScar(title) != want {
+		if isScar(title) != want {
 			t.Errorf("%q: want %t", title, want)
 		}
 	}

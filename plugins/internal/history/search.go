@@ -16,10 +16,13 @@ import (
 
 const (
 	// One of the first runnersUp may return to the best match's subject if it has runnerUpShare
-	// of its evidence. One further down needs alikeShare.
+	// of its evidence. Unless the prompt asks about the past, it must also have runnerUpLead times
+	// the fifth's, since recurring work always has a later match.
 	runnersUp     = 2
 	runnerUpShare = 0.35
-	alikeShare    = 0.7
+	runnerUpLead  = 1.5
+	// fewTerms is the most terms of a prompt that has only one subject.
+	fewTerms = 10
 	// laterLabel marks the crumb of a record that returns to the subject of the one before it.
 	laterLabel = "later on the same subject"
 )
@@ -93,38 +96,39 @@ func (l Layer) spoken(q sdk.Query, r Ranking) []Match {
 	if len(r.Matches) == 0 {
 		return nil
 	}
-	best := r.Matches[0]
-	decision := l.Weights.Decide(r.Evidence(q))
+	best, evidence := r.Matches[0], r.Evidence(q)
+	decision := l.Weights.Decide(evidence)
 	best.Crumb.Score = new(score.Sigmoid(decision.Sum()))
 	best.Crumb.Explanation += "; at a prompt: " + decision.String()
-	later := laterWord(q, r.Matches)
-	if later.Key == "" {
-		return []Match{best}
+	shown := []Match{best}
+	for _, h := range laterWords(evidence, r.Matches) {
+		beside := newMatch(h, *best.Crumb.Score, "it returns to the subject of the best match")
+		beside.Crumb.Labels = []string{laterLabel}
+		shown = append(shown, beside)
 	}
-	beside := newMatch(later, *best.Crumb.Score, "it returns to the subject of the best match")
-	beside.Crumb.Labels = []string{laterLabel}
-	return []Match{best, beside}
+	return shown
 }
 
-// laterWord gives the item that returns to the best match's subject after it, if any. Its own
-// title must name a part of that subject, since a long conversation touches on many.
-func laterWord(q sdk.Query, matches []Match) index.Hit {
+// laterWords gives the items that return to the best match's subject after it, the latest first.
+func laterWords(e speak.Evidence, matches []Match) []index.Hit {
 	best := matches[0]
-	subject := slices.Concat(q.Intent.Subject, text.Terms(best.Hit.Title))
-	returns := func(h index.Hit) bool {
-		return slices.ContainsFunc(text.Terms(h.Title), func(t text.Term) bool {
-			return words.Prior(t.Text, t.Stem) > words.Everyday && text.HasStem(subject, t.Stem)
-		})
-	}
-	for i, m := range matches[1:] {
-		if m.Hit.Time.After(best.Hit.Time) && (m.Share >= alikeShare || i < runnersUp && m.Share >= runnerUpShare) && returns(m.Hit) {
-			return m.Hit
+	later := []index.Hit{best.Later}
+	for _, m := range matches[1:min(len(matches), 1+runnersUp)] {
+		if m.Hit.Time.After(best.Hit.Time) && m.Share >= runnerUpShare && (e.Asks || m.Share >= runnerUpLead*e.Rival) {
+			later = append(later, m.Hit)
 		}
 	}
-	if returns(best.Later) {
-		return best.Later
-	}
-	return index.Hit{}
+	slices.SortStableFunc(later, func(a, b index.Hit) int { return b.Time.Compare(a.Time) })
+	// A long conversation touches on many subjects, so an item's own title must name this one. A
+	// long prompt shares one word with almost any title, unless the best title has it too.
+	subject := slices.Concat(e.Subject, text.Terms(best.Hit.Title))
+	return slices.DeleteFunc(later, func(h index.Hit) bool {
+		title := text.Terms(h.Title)
+		named := slices.DeleteFunc(slices.Clone(subject), func(t text.Term) bool {
+			return words.Prior(t.Text, t.Stem) <= words.Everyday || !text.HasStem(title, t.Stem)
+		})
+		return len(named) == 0 || len(named) == 1 && len(e.Subject) > fewTerms
+	})
 }
 
 // RankItems is a Rank for a layer whose items each stand by themselves.

@@ -1387,7 +1387,7 @@ type Intent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The present, in milliseconds since 1970 UTC. A replay may set it.
 	NowUnixMs int64 `protobuf:"varint,1,opt,name=now_unix_ms,json=nowUnixMs,proto3" json:"now_unix_ms,omitempty"`
-	// The query asks a question.
+	// The query asks a question that opens its conversation, or stands by itself.
 	Question bool `protobuf:"varint,2,opt,name=question,proto3" json:"question,omitempty"`
 	// It surely asks about earlier work, as "when did we" does.
 	Asks bool `protobuf:"varint,3,opt,name=asks,proto3" json:"asks,omitempty"`
