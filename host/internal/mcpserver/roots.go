@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/brainspike/brainspike/internal/debuglog"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 )
@@ -28,20 +29,28 @@ func (p *place) directory() *string { return &p.Directory }
 //nolint:staticcheck // roots are deprecated, and are still the only way in which clients name the open project
 func located[In, Out any, P input[In]](tool func(context.Context, In) (*mcp.CallToolResult, Out, error)) mcp.ToolHandlerFor[In, Out] {
 	const requestID = "roots"
+	const asksInResult = "2026-07-28" // the first version in which a server sends no requests
 	return func(ctx context.Context, req *mcp.CallToolRequest, in In) (_ *mcp.CallToolResult, none Out, err error) {
 		dir := P(&in).directory()
 		if *dir != "" {
 			return tool(ctx, in)
 		}
+		answer, _ := req.Params.InputResponses[requestID].(*mcp.ListRootsResult)
+		if can := req.ClientCapabilities(); can != nil && can.RootsV2 != nil && len(req.Params.InputResponses) == 0 {
+			if begun := req.Session.InitializeParams(); begun == nil || begun.ProtocolVersion >= asksInResult {
+				return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{requestID: &mcp.ListRootsParams{}}}, none, nil
+			}
+			// Left to the SDK, a client that offers roots and cannot list them would fail the call.
+			answer, err = req.Session.ListRoots(ctx, nil)
+			debuglog.Dropped("list the client's roots", err)
+		}
 		var roots []string
-		if answer, ok := req.Params.InputResponses[requestID].(*mcp.ListRootsResult); ok {
+		if answer != nil {
 			for _, root := range answer.Roots {
 				if u, err := url.Parse(root.URI); err == nil && u.Scheme == "file" && filepath.IsAbs(u.Path) {
 					roots = append(roots, project.Resolve(u.Path))
 				}
 			}
-		} else if can := req.ClientCapabilities(); can != nil && can.RootsV2 != nil && len(req.Params.InputResponses) == 0 {
-			return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{requestID: &mcp.ListRootsParams{}}}, none, nil
 		}
 		started, _ := os.Getwd() // a folder that is gone is no project
 		if *dir, err = defaultDirectory(project.Resolve(started), roots); err != nil {

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"strings"
@@ -113,5 +114,29 @@ func TestAServerThatStartsOutsideTheProjectTakesTheRootOrAsks(t *testing.T) {
 				t.Errorf("%s, in %s with %d roots: %s", version, c.started, len(c.roots), text)
 			}
 		}
+	}
+}
+
+func TestAClientThatCannotListItsRootsIsAnswered(t *testing.T) {
+	u := testkit.NewUser(t, "brainspike-mcp", "brainspike-probe-markdown-docs")
+	u.Write("docs/retries.md", "# Webhook retry policy\n")
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	asked := make(chan string, 1)
+	client.AddReceivingMiddleware(func(mcp.MethodHandler) mcp.MethodHandler {
+		return func(_ context.Context, method string, _ mcp.Request) (mcp.Result, error) {
+			asked <- method
+			return nil, errors.New("not supported")
+		}
+	})
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: u.Command("brainspike", "mcp")}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	res, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "seen", Arguments: map[string]any{"term": "Webhook retry policy"}})
+	if err := errors.Join(err, session.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if text := res.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, `"seen":true`) || len(asked) != 1 {
+		t.Errorf("after %d requests: %s", len(asked), text)
 	}
 }
