@@ -21,9 +21,10 @@ func IsChat(path, text string) bool {
 	if strings.Contains(path, "/.specstory/") {
 		return true
 	}
+	_, _, body := cutBlock(text) // front matter is no preamble
 	lines := 0
 	hasAsked, inCode := false, false
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(body) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "```") {
 			inCode = !inCode
