@@ -101,9 +101,12 @@ func (l *listing) add(number int, line []byte) error {
 	l.lineOfKey[key] = number
 	inFile, lineErr := parseLine(string(given.Line))
 	when, timeErr := parseTime(string(given.Time))
+	for i, label := range given.Labels {
+		given.Labels[i] = oneLine(label)
+	}
 	l.entries = append(l.entries, index.Entry{
 		Key: key, Title: oneLine(string(given.Title)), Body: given.Body, Location: string(given.Location), Line: inFile,
-		Time: when, Labels: given.Labels, Author: string(given.Author), ByKey: given.ByKey, Summary: oneLine(string(given.Summary)),
+		Time: when, Labels: given.Labels, Author: oneLine(string(given.Author)), ByKey: given.ByKey, Summary: oneLine(string(given.Summary)),
 	})
 	if lineErr != nil {
 		return lineErr

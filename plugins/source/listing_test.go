@@ -27,6 +27,7 @@ func TestSpellingsOfOneListing(t *testing.T) {
 		first + "\n" + second,
 		"\uFEFF" + first + "\r\n \r\n\r\n\uFEFF" + second + "\r\n",
 		first + "\r" + second + "\r",
+		`{"key": "9", "title": "Cap retries", "line": 3, "labels": ["\u001b[31mbug\u001b[0m"], "author": "\u001b[m"}` + "\n" + second,
 		`{"Key": 9, "TITLE": " Cap\r\n retries", "line": "3", "labels": "bug", "later": {}}` + "\n" + second,
 		`{"key": 9, "title": "Cap retries", "line": 3.0, "labels": ["bug", null], "time": null, "body": null}` + "\n" + second,
 	} {
