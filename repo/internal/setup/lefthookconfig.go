@@ -149,6 +149,9 @@ func (m *lefthookMerged) judge(name string, c lefthookConfig) {
 	if len(list(c.at("remotes"))) > 0 {
 		m.doubt("%s takes settings from remotes, which can change at any time", name)
 	}
+	if c.at("lefthook") != nil {
+		m.doubt("%s names a program to run in lefthook's place", name)
+	}
 	hook := members(c.at("pre-push"))
 	if hook["skip"] != nil && hook["skip"] != false {
 		m.doubt("%s sets pre-push.skip", name)

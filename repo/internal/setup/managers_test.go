@@ -69,6 +69,7 @@ func TestWhatCanMakeLefthookSkipTheGate(t *testing.T) {
 		{main: "      args: '{push_files}'", want: `"args" for brainspike.sh`},
 		{main: "  exclude_tags: brainspike.sh", want: "exclude_tags"},
 		{main: "remotes: [{git_url: x}]", want: "remotes"},
+		{main: "lefthook: /bin/true", want: "in lefthook's place"},
 		{main: "extends: [../shared.yml]", want: "outside the repository"},
 		{main: "extends: [/etc/shared.yml]", want: "outside the repository"},
 		{"      tags: [safe]", "lefthook-local.toml", "pre-push.exclude_tags = ['safe']", `lefthook-local.toml has "safe"`},
