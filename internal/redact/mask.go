@@ -3,8 +3,8 @@
 // [Mask] finds secrets by their shape and by the words around them. The other
 // functions prepare text for another machine, and leave out more than Mask does.
 //
-// The hook calls it on every prompt, so it uses no regular expression, builds
-// nothing at start-up, and takes time in proportion to the text.
+// The hook calls it on every prompt, so it builds nothing at start-up, and takes time in
+// proportion to the text.
 package redact
 
 import (

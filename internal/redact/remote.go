@@ -3,8 +3,10 @@ package redact
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/brainspike/brainspike/internal/engine/text"
 )
@@ -12,13 +14,25 @@ import (
 // maxLink keeps a link well within what a PostgreSQL index entry can hold.
 const maxLink = 1000
 
+// linkValues finds where a link's values begin: at its query or its fragment, or at a part
+// of its path that holds a parameter or an e-mail address, as a mail tracker's does.
+var linkValues = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[?#]|/[^/?#]*(=|[^/?#]@[^/?#]*\.[A-Za-z])`)
+})
+
+// queries finds parameters in prose. It needs no link around them, since an address may
+// lack its scheme, and a link ends at a character such as "|" that its query may hold.
+var queries = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[?#&;][\w.%\[\]-]+=([^\s、。，を]*([^\s\pPを]|]))?`)
+})
+
 // Link is the form in which a canonical link leaves the machine. The canonical
 // form has already lost its named credentials. What merely looks like a token
 // may as well be the page's id, so it is hashed: pages stay distinct, and nobody
 // can open one with it.
 //
-// No list of names would tell an address or a one-time code from a page's number, so the
-// query and the fragment become one hash of the whole link. The team index's migration 003
+// No list of names would tell an address or a one-time code from a page's number, so all
+// values become one hash of the whole link. The team index's migration 003
 // gave its stored links this form: a change here needs another migration.
 func Link(canonical string) string {
 	link := replaceRuns(canonical, isTokenByte, func(run string) string {
@@ -30,18 +44,18 @@ func Link(canonical string) string {
 	if len(link) > maxLink {
 		link = strings.ToValidUTF8(link[:maxLink/2], "") + hash(link)
 	}
-	query := strings.IndexAny(link, "?#")
+	values := linkValues().FindStringIndex(link)
 	isVideo := strings.HasPrefix(link, "https://youtube.com/watch?v=") && !strings.ContainsAny(link, "&#")
-	if query < 0 || isVideo {
+	if values == nil || isVideo {
 		return link
 	}
-	return link[:query] + "?" + hash(link)
+	return link[:values[0]] + "?" + hash(link)
 }
 
 // Title rewrites the links in a title with Link, less their queries, and blanks out other secrets.
 func Title(s string) string {
 	const blank = "…"
-	s = Mask(s)
+	s = withoutQueries(Mask(s))
 	var b strings.Builder
 	for _, link := range text.Links(s) {
 		before, after, _ := strings.Cut(s, link.Text)
@@ -55,7 +69,7 @@ func Title(s string) string {
 
 // Prose is s with no links, addresses or secrets, fit to take terms from.
 func Prose(s string) string {
-	s = Mask(s)
+	s = withoutQueries(Mask(s))
 	var b strings.Builder
 	for _, link := range text.Links(s) {
 		before, after, _ := strings.Cut(s, link.Text)
@@ -63,6 +77,13 @@ func Prose(s string) string {
 		s = after
 	}
 	return withoutPrivate(b.String()+s, " ")
+}
+
+func withoutQueries(s string) string {
+	if !strings.Contains(s, "=") { // most text, which the expression is slow on
+		return s
+	}
+	return queries().ReplaceAllString(s, "")
 }
 
 // withoutPrivate takes masked text. It puts blank in place of each marker, and of what

@@ -22,21 +22,25 @@ func sent(t testing.TB, url string) string {
 
 func TestLinkHoldsNoSecret(t *testing.T) {
 	for url, secret := range map[string]string{
-		"https://bob:%s@example.com/a":                "hunter2",
-		"https://example.com/a?access_token=%s":       "abc",
-		"https://example.com/a#access_token=%s":       "abc",
-		"https://example.com/a?x=%s":                  "ghp_" + strings.Repeat("q", 20),
-		"https://example.com/reset/%s":                "3f2504e0-4f89-41d3-9a0c-0305e82c3301",
-		"https://docs.google.com/document/d/%s/edit":  "1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms",
-		"https://api.telegram.org/bot1234:%s/getMe":   "AAHdqTcvCH1vGWJx-fSeofSAs0K5P",
-		"https://hooks.slack.com/services/T01/B02/%s": "XXXXXXXXXXXXXXXXXXXXXXXX",
-		"https://example.com/in?code=%s&next=1":       "482913",
-		"https://example.com/in?u=%s":                 "carol",
-		"https://example.com/in?%s":                   "carol",
-		"https://example.com/#/verify/%s":             "482913",
-		"https://example.com/#/verify?otp=%s":         "482913",
-		"https://youtube.com/results?search_query=%s": "carol",
-		"https://example.com/go?to=%s":                "eyJhbGciOiJub25lIn0",
+		"https://bob:%s@example.com/a":                 "hunter2",
+		"https://example.com/a?access_token=%s":        "abc",
+		"https://example.com/a#access_token=%s":        "abc",
+		"https://example.com/a?x=%s":                   "ghp_" + strings.Repeat("q", 20),
+		"https://example.com/reset/%s":                 "3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+		"https://docs.google.com/document/d/%s/edit":   "1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms",
+		"https://api.telegram.org/bot1234:%s/getMe":    "AAHdqTcvCH1vGWJx-fSeofSAs0K5P",
+		"https://hooks.slack.com/services/T01/B02/%s":  "XXXXXXXXXXXXXXXXXXXXXXXX",
+		"https://example.com/in?code=%s&next=1":        "482913",
+		"https://example.com/in?u=%s":                  "carol",
+		"https://example.com/in?%s":                    "carol",
+		"https://example.com/#/verify/%s":              "482913",
+		"https://example.com/#/verify?otp=%s":          "482913",
+		"https://youtube.com/results?search_query=%s":  "carol",
+		"https://example.com/in;code=%s":               "482913",
+		"https://example.com/in&code=%s":               "482913",
+		"https://example.com/leave/%s@example.com/now": "carol",
+		"https://t.example.com/L0/a.org%2Fin%3Fu=%s/1": "carol",
+		"https://example.com/go?to=%s":                 "eyJhbGciOiJub25lIn0",
 	} {
 		if got := sent(t, strings.Replace(url, "%s", secret, 1)); strings.Contains(got, secret) {
 			t.Errorf("%s still holds %s", got, secret)
@@ -48,6 +52,8 @@ func TestLinkKeepsOrdinaryPages(t *testing.T) {
 	for _, url := range []string{
 		"https://arxiv.org/abs/2301.01234",
 		"https://youtube.com/watch?v=dQw4w9WgXcQ",
+		"https://medium.com/@ann.lee/posts",
+		"https://pkg.go.dev/golang.org/x/text@v0.3.0",
 		"https://x.com/i/status/1234567890123456789",
 		"https://example.com/blog/2024-05-01-how-we-moved-to-postgres-16",
 	} {
@@ -94,5 +100,19 @@ func TestTitle(t *testing.T) {
 	got := Title("On http://bob:pw@www.example.com/a?token=t&u=carol, with q8Zr3LmX0pT7vB2nK9")
 	if want := "On https://example.com/a, with …"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoQueryStaysInATitleOrInProse(t *testing.T) {
+	for _, start := range []string{
+		"app.example.io/in?", "localhost:3000/in?", "example.com?", "/in#", "https://example.com/in?a=b|carol&",
+		"https://example.com/in?name=Mr山田&", `https://example.com/in?q={"carol":1}&`, "<https://example.com/in?a=b c&",
+	} {
+		in := "Open " + start + "code=482913&u=carol today"
+		for _, got := range []string{Title(in), Prose(in)} {
+			if strings.Contains(got, "482913") || strings.Contains(got, "carol") || strings.Contains(got, "山田") || !strings.HasSuffix(got, " today") {
+				t.Errorf("%q became %q", in, got)
+			}
+		}
 	}
 }

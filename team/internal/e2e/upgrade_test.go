@@ -31,7 +31,7 @@ func listFor(t *testing.T, m member, address string) string {
 }
 
 // restore gives a team whose index and vault are as a release left them.
-func restore(t *testing.T, release string) *team {
+func restore(t *testing.T, release string, changes ...string) *team {
 	tm := newDatabase(t, "log_statement=all")
 	tm.asAdmin(`create role alice login password 'alice-pw'`, `create role bob login password 'bob-pw'`)
 	tm.alice, tm.bob = tm.join("alice", "alice-pw"), tm.join("bob", "bob-pw")
@@ -40,6 +40,9 @@ func restore(t *testing.T, release string) *team {
 		grant usage on schema brainspike to alice, bob;
 		grant select on all tables in schema brainspike to alice, bob;
 		grant insert, update, delete on brainspike.folders, brainspike.pointers to alice, bob`)
+	for _, change := range changes {
+		execute(t, pgtest.Connect(t, tm.owner.url), change)
+	}
 	alice := tm.alice
 	must(t, os.CopyFS(alice.Path("vault"), os.DirFS(filepath.Join(release, "vault"))))
 	list := alice.Read(filepath.Join(release, filepath.Base(listFor(t, alice, "postgres://alice@localhost:54329/team"))))
@@ -88,4 +91,13 @@ func TestStoredQueriesAreHashedAndStillMatch(t *testing.T) {
 	check()
 	// The log's times and process ids are numbers too, so only the names are telling.
 	lacks(t, tm.pg.Log()[logged:], "carol", "dmitri", "code=")
+}
+
+func TestStoredValuesInAPathAreHashedAndStillMatch(t *testing.T) {
+	links := []string{"https://example.com/leave/carol@example.com/now", "https://example.com/a/in%3Bcode=482913/b"}
+	tm := restore(t, withBaseURLs, `update brainspike.pointers set lines = '{1,2}', links = '{`+strings.Join(links, ",")+`}' where path = 'links.md'`)
+	for _, link := range links {
+		has(t, tm.bob.Prompt(link), "you have prior notes on this link", "links.md")
+	}
+	lacks(t, strings.Join(tm.column(`select concat(links) from brainspike.pointers`), "\n"), "carol", "482913")
 }

@@ -7,15 +7,16 @@ alter table brainspike.folders add column if not exists base_url text not null d
 update brainspike.pointers
 set links = array(
     select case
-        when link !~ '[?#]' or link ~ '^https://youtube\.com/watch\?v=[^&#]*$' then link
-        else substring(link from '^[^?#]*') || '?~' || left(encode(sha256(convert_to(link, 'UTF8')), 'hex'), 14)
+        when page = link or link ~ '^https://youtube\.com/watch\?v=[^&#]*$' then link
+        else page || '?~' || left(encode(sha256(convert_to(link, 'UTF8')), 'hex'), 14)
     end
-    from unnest(links) with ordinality held (link, n)
+    from unnest(links) with ordinality held (link, n),
+        regexp_replace(link, '([?#]|/[^/?#]*(=|[^/?#]@[^/?#]*\.[A-Za-z])).*', '') page
     order by n
 )
-where array_to_string(links, ' ') ~ '[?#]';
+where array_to_string(links, ' ') ~ '[?#=@]';
 
 -- A link in a title loses its query.
 update brainspike.pointers
-set title = regexp_replace(title, '(https://[^\s?#]*)[?#]\S*', '\1', 'g')
-where title ~ 'https://\S*[?#]';
+set title = regexp_replace(title, '(https://[^\s?#]*)[?#]\S*|[?#&;][\w.%\[\]-]+=\S*', '\1', 'g')
+where title ~ '[?#=]';
