@@ -20,7 +20,7 @@ func Behind(command, output string) string {
 		return ""
 	}
 	// With no exit status to go by, prose such as "not found" proves too little.
-	line, s := strongest(output)
+	line, s := strongest(linesOf(output))
 	if s == none || s == complaint && !programComplaint().MatchString(line) || passed(output) {
 		return ""
 	}
@@ -157,5 +157,9 @@ var (
 )
 
 func fetchesText(c shell.Command) bool {
+	// Agents often end a script with `git log --oneline -1`, to see where it got to.
+	if c.Program() == "git" && slices.ContainsFunc(c.Args, func(arg string) bool { return arg == "--oneline" || arg == "--name-only" }) {
+		return false
+	}
 	return slices.Contains(fetchers, c.Program()) || slices.ContainsFunc(c.Args[1:], func(arg string) bool { return slices.Contains(fetchingWords, arg) })
 }

@@ -19,6 +19,7 @@ func TestAnErrorBehindALostStatus(t *testing.T) {
 			"cargo build 2>&1 | tail -20", "cd api && RUST_LOG=1 timeout 60 cargo build |& grep -E 'error|warning' | head",
 			"cargo build || true", `cargo build; echo "exit $?"`, "cargo build\necho done", "(cargo build 2>&1) | tee build.log",
 			"cargo build > /tmp/out 2>&1; tail -5 /tmp/out", "bash -c 'cargo build 2>&1 | tail'", "time cargo build | cat",
+			"cargo build; git log --oneline -1",
 			"for d in a b; do cargo build -p $d; done", "sed -i s/a/b/ a.rs && cargo build | tail", "cat > a.rs <<EOF\nx\nEOF\ncargo build | tail",
 		},
 		"": {

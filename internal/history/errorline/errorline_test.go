@@ -42,6 +42,8 @@ var outputs = map[string]string{
 	"vitest":        " >>FAIL  src/cart.test.ts > adds tax\nAssertionError: expected true to be false // Object.is equality",
 	"unittest":      ">>FAIL: test_tax (cart.CartTest)\nTraceback (most recent call last):\n  File \"a.py\", line 4\nAssertionError: 3 != 4",
 	"only numbers":  ">>AssertionError: expected 3 to equal 4",
+	"bundler":       "Gem::Ext::BuildError: ERROR: Failed to build gem native extension.\n\n>>Can't find the 'libpq-fe.h header",
+	"rspec":         "Failures:\n\n  >>1) Cart adds tax\n\n       expected: 4\n            got: 3",
 	"Chinese":       ">>error: 无法连接数据库",
 }
 
@@ -59,6 +61,34 @@ func TestFindsTheTellingLine(t *testing.T) {
 			if got := errorline.Find(saved); got != want {
 				t.Errorf("%s, %s: got %q, want %q", name, form, got, want)
 			}
+		}
+	}
+}
+
+func TestAProgramsLastWordsCountInAnyWording(t *testing.T) {
+	for _, line := range []string{"(eval):2: read-only variable: status", "aborted: you must first push", "upload failed: the bucket is frozen"} {
+		if got := errorline.Find("step: one of two\n" + line + "\nExit Code: 1"); got != line {
+			t.Errorf("got %q, want %q", got, line)
+		}
+		if got := errorline.Find(line+"\nall the rest went well") + errorline.Behind("make | tail", line); got != "" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAStockPhraseIsToldApartByItsDetail(t *testing.T) {
+	for _, output := range []string{
+		"error[E0282]: type annotations needed\n  --> src/NAME.rs:LINE:9\nerror: mismatched types\n | ^^ expected NAME, found `LINE`",
+		"error[E0308]: mismatched types\n  --> src/a.rs:LINE:18\n   |\nLINE |  let n: u32 = x;\n   |         ---   ^ expected `u32`, found `NAME`",
+		"thread 'main' (LINE) panicked at src/main.rs:LINE:5:\nthe NAME is empty\nnote: run with `RUST_BACKTRACE=1`",
+		"panic: runtime error: invalid memory address or nil pointer dereference\n\ngoroutine 7 [running]:\npanic({0x1})\n" +
+			"\t/go/src/runtime/panic.go:7 +0x1\nmain.f()\n\t/shop/NAME.go:LINE +0x2c",
+	} {
+		normal := func(name, line string) string {
+			return errorline.Normal(errorline.Find(strings.NewReplacer("NAME", name, "LINE", line).Replace(output)))
+		}
+		if first := normal("cart", "12"); first != normal("cart", "70") || first == normal("mail", "12") {
+			t.Errorf("got %q, %q and %q", first, normal("cart", "70"), normal("mail", "12"))
 		}
 	}
 }

@@ -63,7 +63,7 @@ var (
 	)
 	testNames = atStart(
 		`^--- FAIL: \S`, `^FAILED \S+::`, `^FAIL +\S.* > `, `^FAIL: \w+ \(`, `^\(fail\) \S`, `^● .+ › `, `^\d+\) .+ › `,
-		`^test \S+ \.\.\. FAILED`, `^not ok \d+ `, `^\S+ > .+ FAILED$`,
+		`^test \S+ \.\.\. FAILED`, `^not ok \d+ `, `^\S+ > .+ FAILED$`, `^thread .* panicked at `,
 	)
 	// testHeadings name a test too, but are known for that only beside a failed assertion.
 	testHeadings = atStart(`^[●✕×✘✖] \pL`, `^_{3,} \S+ _{3,}$`, `^\d+\) \pL`, `^---- \S+ stdout ----`)
@@ -72,6 +72,9 @@ var (
 		`(?i)failed to (run custom build|execute goal|build|solve)|failed building|execution failed for|linking with .* failed`,
 		`(?i)could not (build wheels|read from remote)|validation errors? for`,
 	)
+
+	// givesUp is a program's name or "failed", a colon and a few words.
+	givesUp = lazy(`^[\w./()+-]+:(\d+:| line \d+:)? \pL\S* \S`, ` failed: \S`)
 
 	// matcher is the name of a test library's comparison, or of its exception.
 	matcher = lazy(`\.to[A-Z]\w*`, `Assert\w+`)
@@ -128,16 +131,40 @@ var assertionWords = strings.Fields(`assert asserts asserted expect expected rec
 // Find returns the line of a failed command's output that best says what went wrong.
 // It is empty if no line does, as when there is only "exit status 1".
 func Find(output string) string {
-	line, _ := strongest(output)
-	return line
+	lines := linesOf(output)
+	if line, s := strongest(lines); s != none {
+		return line
+	}
+	return lastWords(lines)
 }
 
-func strongest(output string) (best string, bestStrength strength) {
+// lastWords gives the line with which a program gave up, whatever its wording. A client may
+// add lines after it, such as "Exit Code: 2", but starts them otherwise.
+func lastWords(lines []string) string {
+	for _, raw := range slices.Backward(lines) {
+		line := clean(raw)
+		if first, _ := utf8.DecodeRuneInString(line); !unicode.IsLower(first) && first != '(' {
+			continue
+		}
+		if givesUp().MatchString(line) && !aside().MatchString(line) && !summary().MatchString(line) && !isGeneric(strings.ToLower(line)) {
+			return line
+		}
+		break
+	}
+	return ""
+}
+
+func linesOf(output string) []string {
+	return strings.FieldsFunc(ends(output), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+func strongest(lines []string) (best string, bestStrength strength) {
+	var after []string
 	inTraceback := false
 	// test is the first test that failed, and bare is true once an assertion has named nothing.
 	var test string
 	var bare bool
-	for raw := range strings.FieldsFuncSeq(ends(output), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for i, raw := range lines {
 		line := clean(raw)
 		if strings.HasPrefix(line, "Traceback (most recent call last)") {
 			inTraceback = true
@@ -155,22 +182,23 @@ func strongest(output string) (best string, bestStrength strength) {
 		if test == "" && (s == failedTest || isTestHeading(line)) {
 			test = line
 		}
-		if s > stock && isBareAssertion(line) {
+		if (s > stock || test != "") && isBareAssertion(line) {
 			bare = true
-			s = none
-			if strings.ContainsAny(line, "0123456789") {
-				s = stock
+			s = min(s, stock)
+			if !strings.ContainsAny(line, "0123456789") {
+				s = none
 			}
 		}
 		if s > bestStrength || endsChain && s == diagnostic {
 			best = line
 			bestStrength = s
+			after = lines[i+1:]
 		}
 	}
-	if bare && test != "" && bestStrength < diagnostic {
+	if bare && test != "" && bestStrength < diagnostic && bestStrength != failedTest {
 		return test, failedTest
 	}
-	return best, bestStrength
+	return withDetail(best, after), bestStrength
 }
 
 func isTestHeading(line string) bool {
@@ -243,7 +271,8 @@ func strengthOf(line string) strength {
 	if s == none || aside().MatchString(line) || summary().MatchString(line) || isGeneric(lower) && !isBareAssertion(line) {
 		return none
 	}
-	if step().MatchString(line) && strings.Count(line, ": ") < 2 {
+	// The cause may follow on the same line, after a colon.
+	if at := step().FindStringIndex(line); at != nil && (strings.Count(line, ": ") < 2 || !strings.Contains(line[at[1]:], ": ")) {
 		return stock
 	}
 	return s
