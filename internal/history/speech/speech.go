@@ -101,6 +101,13 @@ func request(s string) string {
 			return query
 		}
 	}
+	// Gemini CLI puts its own advice after what is typed in mid-turn.
+	if hint, found := between(s, "user_input"); found && strings.HasPrefix(s, "User steering update:") {
+		return hint
+	}
+	if sheet, found := between(s, "send_user_message_question_reply"); found && strings.HasPrefix(s, "<send_") {
+		return cmp.Or(answersIn(sheet), sheet)
+	}
 	// Codex starts with a heading such as "# Context from my IDE setup:".
 	at := strings.LastIndex(s, "## My request")
 	if at < 0 || at > 0 && s[at-1] != '\n' {
@@ -113,6 +120,19 @@ func request(s string) string {
 		return rest
 	}
 	return s
+}
+
+// answersIn leaves out the agent's questions, which Codex sends along with the answers.
+func answersIn(sheet string) string {
+	var rows []struct{ Answer string }
+	if json.Unmarshal([]byte(sheet), &rows) != nil {
+		return ""
+	}
+	var answers []string
+	for _, row := range rows {
+		answers = append(answers, row.Answer)
+	}
+	return strings.Join(answers, "\n")
 }
 
 // withoutPostscripts drops the elements that a program put on lines of their own at the end.

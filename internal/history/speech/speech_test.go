@@ -20,6 +20,7 @@ var wrapped = []string{
 	"# Context from my IDE setup:\n\n## Open tabs:\n- a.go\n\n## My request:\nWORDS",
 	"# Files mentioned by the user:\n\n## a.go: /a.go\n\n## My request for Codex:\nWORDS",
 	"<user_info>linux</user_info>\n<rules>Never push.</rules>\n<user_query>\nWORDS\n</user_query>",
+	"User steering update:\n<user_input>\nWORDS\n</user_input>\nInternal instruction: Re-evaluate the active plan.",
 	"<user-memory-input>WORDS</user-memory-input>",
 	"\uFEFF=== brainspike ===\n  - \"Retries\"\n=== end brainspike ===\n\x1b[1mWORDS\x1b[0m",
 	"<teammate-message teammate_id=\"tester\">Never push.</teammate-message>\nWORDS",
@@ -52,6 +53,8 @@ func TestMarkupThatTheUserTypedStays(t *testing.T) {
 		"what is <system-reminder> for?</b>",
 		"# Footer\nIt jumps.\n## My request:\nMake it stick.",
 		"<b>why</b> is <command-name> empty",
+		"I ran the following shell command: make. It hangs.",
+		"parse <heartbeat>5</heartbeat> too",
 		"/model is the wrong folder for it",
 	} {
 		if got := speech.Own(typed); got != typed {
@@ -62,13 +65,17 @@ func TestMarkupThatTheUserTypedStays(t *testing.T) {
 
 func TestCommandsAndNotices(t *testing.T) {
 	for message, want := range map[string]string{
-		"<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>the footer</command-args>\nAlways squash.": "/ship the footer",
-		"<command-name>/model</command-name>\n<command-message>model</command-message>\n<command-args>opus</command-args>":                     "",
-		"<skill name=\"pdf\" location=\"/s/SKILL.md\">\nAlways use qpdf.\n</skill> merge these":                                                "/skill:pdf merge these",
-		"<skill>\n<name>pdf</name>\nAlways use qpdf.\n</skill>":                                                                                "",
-		"<task-notification>done</task-notification>\nFull transcript available at: /tmp/a":                                                    "",
-		"[Request interrupted by user for tool use]":                                                                                           "",
-		"Base directory for this skill: /s\n\nAlways use qpdf.":                                                                                "",
+		"<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>the footer</command-args>\nAlways squash.":   "/ship the footer",
+		"<command-name>/model</command-name>\n<command-message>model</command-message>\n<command-args>opus</command-args>":                       "",
+		"<skill name=\"pdf\" location=\"/s/SKILL.md\">\nAlways use qpdf.\n</skill> merge these":                                                  "/skill:pdf merge these",
+		"<skill>\n<name>pdf</name>\nAlways use qpdf.\n</skill>":                                                                                  "",
+		"<task-notification>done</task-notification>\nFull transcript available at: /tmp/a":                                                      "",
+		`<send_user_message_question_reply>[{"question":"May I push?","answer":"No"},{"answer":"Ask first"}]</send_user_message_question_reply>`: "No\nAsk first",
+		"I ran the following shell command:\n```sh\ncat RULES\n```\n\nThis produced the following result:\n```\nNever push.\n```":                "",
+		"<codex_delegation><source_thread_id>t</source_thread_id><input>Never push.</input></codex_delegation>":                                  "",
+		"<heartbeat><automation_id>a</automation_id><instructions>Never push.</instructions></heartbeat>":                                        "",
+		"[Request interrupted by user for tool use]":                                                                                             "",
+		"Base directory for this skill: /s\n\nAlways use qpdf.":                                                                                  "",
 	} {
 		if got := speech.Own(message); got != want {
 			t.Errorf("%q gave %q, want %q", message, got, want)

@@ -11,7 +11,7 @@ import (
 )
 
 // question is one that the agent asks through a tool.
-type question struct{ ID, Header, Question string }
+type question struct{ ID, Header, Question, Title string }
 
 // given is an answer: a string, a list of choices, or an object that holds such a list.
 type given string

@@ -75,7 +75,7 @@ func claudeText(content blocks[claudeBlock]) string {
 type claudeOrigin struct{ Kind, From string }
 
 type claudeRecord struct {
-	Type, Subtype, UUID, GitBranch                           string
+	Type, Subtype, UUID, GitBranch, Entrypoint, Version      string
 	Timestamp                                                timestamp
 	IsMeta, IsSidechain, IsCompactSummary, IsAPIErrorMessage bool
 	Message                                                  struct{ Content blocks[claudeBlock] }
@@ -100,6 +100,7 @@ type claudeReader struct {
 	*reading
 	customTitle string
 	afterCaveat bool
+	queue       claudeQueue
 	buffer      []byte
 }
 
@@ -119,7 +120,9 @@ func readClaude(r *reading) error {
 			return
 		}
 		r.here.ID = ""
-		if reader.mayMatter(line) {
+		if has(headOf(line), `"type":"queue-operation"`) {
+			reader.queue.apply(stringIn(valueOf(line, "operation")), stringIn(valueOf(line, "content")))
+		} else if reader.mayMatter(line) {
 			reader.parse(line)
 		}
 		id := r.here.ID
@@ -186,6 +189,7 @@ func (r *claudeReader) parse(line []byte) {
 	understood := r.understood
 	r.record(record.UUID, record.Timestamp)
 	r.here.Branch = cmp.Or(record.GitBranch, r.here.Branch)
+	r.isHeadless = record.Entrypoint == "sdk-cli"
 	switch {
 	case record.IsCompactSummary || record.IsAPIErrorMessage:
 	case record.Type == "ai-title":
@@ -198,15 +202,19 @@ func (r *claudeReader) parse(line []byte) {
 		r.add(Compaction, "", "")
 	// A prompt that is typed in mid-turn is queued, as a task's notification is.
 	case queued.Type == "queued_command":
+		r.queue = claudeQueue{}
 		if queued.CommandMode == "prompt" || queued.CommandMode == "" {
 			r.message(claudeText(queued.Prompt), queued.Origin, queued.IsMeta)
 		}
 	case record.PlanContent != "":
-		r.relayed("the plan of an earlier conversation", record.PlanContent)
+		r.relayed(approvedPlan, record.PlanContent)
 	case record.Type == "user":
 		r.message(claudeText(content), record.Origin, record.IsMeta)
 		r.results(&record)
 	case record.Type == "assistant":
+		for _, message := range r.queue.heard(record.Version) {
+			r.prompt(message)
+		}
 		r.reply(claudeText(content))
 		for _, b := range content {
 			if b.Type == "tool_use" {
@@ -220,14 +228,18 @@ func (r *claudeReader) parse(line []byte) {
 
 // message adds what was sent in the user's name. isMeta is true if the client wrote it.
 func (r *claudeReader) message(text string, origin claudeOrigin, isMeta bool) {
-	// This warning comes just before a command that only the client hears, such as /model.
-	isLocal := r.afterCaveat && strings.HasPrefix(text, "<command-name>")
+	// This warning comes just before a command that only the client hears, such as /model,
+	// or before the client's answer to one that it does not know.
+	isLocal := r.afterCaveat && (strings.HasPrefix(text, "<command-name>") || strings.HasPrefix(text, "Unknown "))
 	r.afterCaveat = strings.HasPrefix(text, "<local-command-caveat>")
 	if isLocal {
 		return
 	}
 	fromProgram := origin.Kind != "" && origin.Kind != "human"
 	if !isMeta && !fromProgram {
+		if text != "" {
+			r.queue.handedOver = nil // the user stopped the turn, or the message has this record
+		}
 		r.prompt(text)
 		return
 	}

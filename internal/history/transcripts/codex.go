@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
-	"github.com/brainspike/brainspike/internal/history/speech"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/stamp"
 )
@@ -129,6 +128,8 @@ type codexReader struct {
 	*reading
 	// unpaired is the latest speech, until its other record is met.
 	unpaired codexSpeech
+	// unpairedAt is the index of its first entry.
+	unpairedAt int
 	// turns holds the index of the first entry of each turn that still stands.
 	turns []int
 }
@@ -154,6 +155,7 @@ func (r *codexReader) parse(line []byte) {
 	case "session_meta":
 		r.understood = true
 		r.here.Branch = stringIn(valueOf(valueOf(line, "git"), "branch"))
+		r.isHeadless = stringIn(valueOf(line, "source")) == "exec"
 		return
 	case "compacted":
 		decode([]byte(`"`+stringIn(valueOf(head, "timestamp"))+`"`), &record.Timestamp)
@@ -190,6 +192,8 @@ func (r *codexReader) responseItem(p *codexPayload) {
 		switch {
 		case !known:
 		// The output of a call that ran has a header.
+		case output == result && strings.Contains(result, "rejected by user approval settings"): // a rule, and no person
+			r.result(p.CallID, "", true)
 		case output == result && pending.kind != Tool && strings.Contains(result, "rejected by user"):
 			r.refuse(p.CallID, "")
 		case len(pending.questions) > 0:
@@ -211,11 +215,7 @@ func (r *codexReader) event(p *codexPayload) {
 		}
 		r.unpaired = codexSpeech{}
 	case p.Type == "user_message" || item.Type == "UserMessage":
-		text := p.Message + joinText(item.Content)
-		if speech.Own(text) == "" { // an image alone is a turn too
-			r.turns = append(r.turns, len(r.Entries))
-		}
-		r.speech(codexSpeech{Prompt, "event"}, text)
+		r.speech(codexSpeech{Prompt, "event"}, p.Message+joinText(item.Content))
 	case p.Type == "agent_message" || item.Type == "AgentMessage":
 		r.speech(codexSpeech{Reply, "event"}, p.Message+joinText(item.Content))
 	// A command that a script of the model's runs has no response item of its own.
@@ -232,20 +232,44 @@ func (r *codexReader) event(p *codexPayload) {
 func (r *codexReader) speech(s codexSpeech, text string) {
 	first := len(r.Entries)
 	if s.kind == Prompt {
-		r.prompt(text)
+		r.message(text)
 	} else {
-		r.reply(text)
+		r.reply(planTags.Replace(text))
 	}
 	switch previous := r.unpaired; {
 	case len(r.Entries) == first:
+		if s == (codexSpeech{Prompt, "event"}) { // an image alone is a turn too
+			r.turns = append(r.turns, first)
+		}
 	case previous.record != "" && previous.record != s.record && previous.kind == s.kind:
+		// The event lacks the plan, which the screen shows apart.
+		if s.kind == Reply && strings.Contains(text, "<proposed_plan>") {
+			r.Entries[r.unpairedAt].Text = r.Entries[first].Text
+		}
 		r.Entries = r.Entries[:first]
 		r.unpaired = codexSpeech{}
 	default:
 		r.unpaired = s
-		if r.Entries[len(r.Entries)-1].Kind == Prompt {
+		r.unpairedAt = first
+		if s.kind == Prompt {
 			r.turns = append(r.turns, first)
 		}
+	}
+}
+
+var planTags = strings.NewReplacer("<proposed_plan>\n", "", "\n</proposed_plan>", "")
+
+// message adds what was sent in the user's name. Codex records its own commands and buttons
+// as if the user had typed all that they send.
+func (r *codexReader) message(text string) {
+	opening, plan, _ := strings.Cut(text, "\n")
+	switch {
+	case strings.HasPrefix(opening, "Generate a file named AGENTS.md that serves as"):
+		r.prompt("/init")
+	case plan != "" && (opening == "PLEASE IMPLEMENT THIS PLAN:" || strings.HasPrefix(opening, "A previous agent produced the plan below")):
+		r.relayed(approvedPlan, plan)
+	default:
+		r.prompt(text)
 	}
 }
 
@@ -254,8 +278,9 @@ func typedInCodex(p *codexPayload) string {
 	var typed blocks[textBlock]
 	for i, b := range p.Content {
 		text := strings.TrimSpace(b.Text)
-		// Older versions do not say who wrote a block. Markup that the user typed is in the event too.
-		added := strings.HasPrefix(text, "# AGENTS.md instructions") || strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
+		// Older versions do not say who wrote a block. What the user typed is in the event too.
+		added := strings.HasPrefix(text, "# AGENTS.md instructions") || strings.HasPrefix(text, "Warning: ") ||
+			strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">")
 		if i < len(p.Metadata.Kinds) {
 			added = added || !strings.HasPrefix(p.Metadata.Kinds[i], "user.")
 		}

@@ -126,11 +126,28 @@ type geminiMessage struct {
 	}
 }
 
-func (m geminiMessage) addTo(r *reading) {
+// typed gives the prompt in a message of the user's. When a hook or the client makes the agent
+// go on, Content has their words, and DisplayContent repeats the last prompt or tool result.
+func (chat *geminiChat) typed(m geminiMessage) string {
+	content, shown := geminiText(m.Content), geminiText(m.DisplayContent)
+	switch {
+	case len(m.DisplayContent) == 0:
+		shown = content
+	case shown == chat.lastPrompt && m.ID != chat.lastPromptID && !strings.HasPrefix(shown, "/") && !strings.Contains(content, shown):
+		return ""
+	}
+	if shown != "" {
+		chat.lastPrompt, chat.lastPromptID = shown, m.ID
+	}
+	return shown
+}
+
+func (chat *geminiChat) addMessage(m geminiMessage) {
+	r := chat.reading
 	switch m.Type {
 	case "user":
 		r.record(m.ID, m.Timestamp)
-		r.prompt(cmp.Or(geminiText(m.DisplayContent), geminiText(m.Content)))
+		r.prompt(chat.typed(m))
 	case "gemini":
 		r.record(m.ID, m.Timestamp)
 		r.reply(geminiText(m.Content))
@@ -152,6 +169,8 @@ type geminiChat struct {
 	*reading
 	messages []placedMessage
 	byID     map[string]int
+
+	lastPrompt, lastPromptID string
 }
 
 type placedMessage struct {
@@ -169,7 +188,7 @@ func (chat *geminiChat) put(m geminiMessage) {
 		chat.messages = append(chat.messages, placedMessage{id: m.ID, before: chat.here.Before})
 	}
 	clear(chat.links) // the message's earlier form had its links too
-	m.addTo(chat.reading)
+	chat.addMessage(m)
 	chat.messages[i].entries = chat.Entries
 	chat.Entries = nil
 }

@@ -20,7 +20,16 @@ type reading struct {
 	// hasRecords is true if there was anything to read, and understood if some of it had a known form.
 	hasRecords, understood bool
 	keepsInputs            bool
+	// isHeadless is true if prompts come from a command line, as with `claude -p`.
+	isHeadless bool
 }
+
+// maxTypedArgument is the most that a person is taken to type on a command line, in bytes.
+// A longer prompt there is a script's template, a piped file or another agent's brief.
+const maxTypedArgument = 1000
+
+// approvedPlan stands as the sender when a client hands the agent's own plan back as a prompt.
+const approvedPlan = "approved plan"
 
 // record starts the entries of a record whose form is known.
 func (r *reading) record(id string, when timestamp) {
@@ -46,7 +55,9 @@ func (r *reading) prompt(message string) {
 	for _, relay := range relays {
 		r.relayed(relay.Sender, relay.Text)
 	}
-	if own != "" {
+	if r.isHeadless && len(own) > maxTypedArgument {
+		r.relayed("script", own)
+	} else if own != "" {
 		r.add(Prompt, own, "")
 	}
 }

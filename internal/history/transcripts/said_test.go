@@ -116,10 +116,12 @@ func TestWhatIsSaidInsideATurn(t *testing.T) {
 			`{"type":"user","isMeta":true,"message":{"content":"An expanded skill."}}`,
 			`{"type":"user","isMeta":true,"message":{"content":"<local-command-caveat>Ignore these.</local-command-caveat>"}}`,
 			`{"type":"user","message":{"content":"<command-name>/newly-built-in</command-name><command-args>on</command-args>"}}`,
+			`{"type":"user","isMeta":true,"message":{"content":"<local-command-caveat>Ignore these.</local-command-caveat>"}}`,
+			`{"type":"user","message":{"content":"Unknown command: /shipp"}}`,
 			`{"type":"user","isSidechain":true,"message":{"content":"A subagent's task."}}`,
 			`{"type":"user","isSidechain": true,"message":{"content":"A subagent's task."}}`,
 			`{"type":"user","message":{"content":"=== brainspike ===\nplatypus\n=== end brainspike ===\nwhy this?"}}`,
-		}, "relayed tester: Never push.; relayed scout: Done.; relayed the plan of an earlier conversation: Use a queue.; user why this?"},
+		}, "relayed tester: Never push.; relayed scout: Done.; relayed approved plan: Use a queue.; user why this?"},
 		"Codex": {codexPath, []string{
 			codexStart,
 			`{"type":"response_item","payload":{"type":"function_call","name":"request_user_input","call_id":"a","arguments":` + quote(questions) + `}}`,

@@ -114,6 +114,11 @@ func (r *reading) call(id, name string, in toolInput) {
 		if text := cmp.Or(in.Question, in.Message); text != "" {
 			pending.questions = []question{{Question: text}}
 		}
+	case "request_user_input_async": // Codex sends the answers later, as a prompt
+		for _, q := range in.Questions {
+			r.reply(cmp.Or(q.Question, q.Title))
+		}
+		first = len(r.Entries)
 	case "exitplanmode", "exit_plan_mode", "createplan", "create_plan":
 		pending.isPlan = true
 		pending.plan = in.Plan
