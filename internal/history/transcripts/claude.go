@@ -139,6 +139,11 @@ func readClaude(r *reading) error {
 		r.understood = r.understood || !has(line, `"message":`) && has(line, `"sessionId":`, `"leafUuid":`, `"messageId":`)
 	})
 	turns.mark(r)
+	// To accept a plan and clear the context is recorded as a refusal, after which the
+	// transcript ends. One that the user meant is followed by their words.
+	if n := len(r.Entries); n > 1 && r.Entries[n-1].Kind == Refusal && r.Entries[n-2].Kind == Tool && r.Entries[n-2].Text == "ExitPlanMode" {
+		r.Entries = r.Entries[:n-1]
+	}
 	r.Title = cmp.Or(reader.customTitle, r.Title)
 	return err
 }

@@ -9,10 +9,9 @@ func claudeSays(role, text string) string {
 	return `{"cwd":"/src/shop","type":"` + role + `","message":{"content":` + quote(text) + `}}`
 }
 
-// codexSays gives both records of a message, in the order in which Codex writes a prompt's.
-func codexSays(role, text string) string {
-	event := map[string]string{"user": "user_message", "assistant": "agent_message"}[role]
-	return codexItem(role, text) + "\n" + `{"type":"event_msg","payload":{"type":"` + event + `","message":` + quote(text) + `}}`
+// codexPrompt gives both records of a prompt, in the order in which Codex writes them.
+func codexPrompt(text string) string {
+	return codexItem("user", text) + "\n" + `{"type":"event_msg","payload":{"type":"user_message","message":` + quote(text) + `}}`
 }
 
 func codexItem(role, text string) string {
@@ -43,6 +42,12 @@ func TestWhatIsTypedWhileClaudeCodeWorks(t *testing.T) {
 	}
 }
 
+func TestAPlanIsRefusedOnlyIfTheConversationGoesOn(t *testing.T) {
+	lines := []string{claudeCall("a", "ExitPlanMode", `{"plan":"Use a queue."}`), claudeResult("a", "The user doesn't want to proceed with this tool use.", true, `""`)}
+	check(t, claudePath, lines, "agent Use a queue.; tool ExitPlanMode")
+	check(t, claudePath, append(lines, claudeSays("user", "no queue")), "agent Use a queue.; tool ExitPlanMode; refused; user no queue")
+}
+
 func TestALongPromptFromACommandLineIsAScripts(t *testing.T) {
 	long := strings.Repeat("Never push.", 100)
 	through := func(entrypoint, text string) string {
@@ -50,23 +55,23 @@ func TestALongPromptFromACommandLineIsAScripts(t *testing.T) {
 	}
 	check(t, claudePath, []string{through("sdk-cli", "hi"), through("sdk-cli", long), through("cli", long)}, "user hi; relayed script: "+long+"; user "+long)
 	exec := strings.Replace(codexStart, `"cwd"`, `"source":"exec","cwd"`, 1)
-	check(t, codexPath, []string{exec, codexSays("user", "hi"), codexSays("user", long)}, "user hi; relayed script: "+long)
+	check(t, codexPath, []string{exec, codexPrompt("hi"), codexPrompt(long)}, "user hi; relayed script: "+long)
 }
 
 func TestWhatCodexSendsInTheUsersName(t *testing.T) {
 	check(t, codexPath, []string{
 		codexStart,
-		codexSays("user", "Generate a file named AGENTS.md that serves as a contributor guide for this repository.\nKeep it short."),
+		codexPrompt("Generate a file named AGENTS.md that serves as a contributor guide for this repository.\nKeep it short."),
 		codexItem("user", "Warning: apply_patch was requested via shell."),
 		`{"type":"event_msg","payload":{"type":"agent_message","message":"Here it is."}}`,
 		codexItem("assistant", "Here it is.\n<proposed_plan>\nUse a queue.\n</proposed_plan>"),
-		codexSays("user", "PLEASE IMPLEMENT THIS PLAN:\nUse a queue."),
+		codexPrompt("PLEASE IMPLEMENT THIS PLAN:\nUse a queue."),
 		`{"type":"response_item","payload":{"type":"function_call","name":"request_user_input_async","call_id":"a","arguments":` + quote(`{"questions":[{"title":"Which?"}]}`) + `}}`,
-		codexSays("user", `<send_user_message_question_reply>[{"question":"Which?","answer":"Valkey"}]</send_user_message_question_reply>`),
+		codexPrompt(`<send_user_message_question_reply>[{"question":"Which?","answer":"Valkey"}]</send_user_message_question_reply>`),
 		`{"type":"response_item","payload":{"type":"function_call","name":"exec_command","call_id":"b","arguments":"{\"cmd\":\"touch /a\"}"}}`,
 		`{"type":"response_item","payload":{"type":"function_call_output","call_id":"b","output":"writing outside of the project; rejected by user approval settings"}}`,
-		codexSays("user", "Warning: it is live"),
-		codexSays("user", "A previous agent produced the plan below to accomplish the user's task.\n\nDrop it."),
+		codexPrompt("Warning: it is live"),
+		codexPrompt("A previous agent produced the plan below to accomplish the user's task.\n\nDrop it."),
 		`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}`,
 	}, "user /init; agent Here it is.\nUse a queue.; relayed approved plan: Use a queue.; agent Which?; tool request_user_input_async; user Valkey; "+
 		"ran touch /a; error; user Warning: it is live; ~relayed approved plan: Drop it.")
