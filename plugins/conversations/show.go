@@ -64,6 +64,8 @@ func showConversation(c archive.Conversation) string {
 	for _, limit := range []int{100, 200, 400} {
 		d.take(order, isUsers, limit)
 	}
+	d.take(order[:1], isOpening, 600)
+	d.take(order, isAnswered, 150)
 	d.take(order, isOutcome, 200)
 	d.take(order, isUsers, 1500)
 	d.take(order, isOutcome, 800)
@@ -99,6 +101,7 @@ func showExchange(c archive.Conversation, at int) string {
 	d.take(before, isUsers, 250)
 	d.take(after[:min(3, len(after))], isOutcome, 300)
 	d.take(own, isAroundAnswer, 600)
+	d.take(slices.Concat(after, before), isAnswered, 150)
 	d.room = min(d.room, maxSteps)
 	d.take(own, isAroundFailure, 200)
 	d.take(own, isEdit, 200)
@@ -114,6 +117,14 @@ func showExchange(c archive.Conversation, at int) string {
 	}
 	return head + d.String() + keys + "All of it is in conversations:" + c.ID + "\n"
 }
+
+// isAnswered is true of the question or the call without which an answer such as "Yes" says nothing.
+func isAnswered(steps []archive.Step, i int) bool {
+	return i+1 < len(steps) && steps[i+1].Kind == archive.Answer && !steps[i].ByUser()
+}
+
+// isOpening is true of a plan or a task that another program began the exchange with.
+func isOpening(steps []archive.Step, i int) bool { return i == 0 && steps[i].Kind == archive.Relayed }
 
 // neighbours lists the nearest exchanges on one side in which the user said something that stands.
 func neighbours(c archive.Conversation, at, step, most int) (found []int) {

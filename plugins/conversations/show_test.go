@@ -2,6 +2,7 @@ package conversations
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -56,6 +57,16 @@ func TestALongConversationIsAnOutlineOfTheUsersTurns(t *testing.T) {
 	}
 	inOrder(t, showConversation(chat(messages...)), append([]string{"outline"}, wanted...)...)
 	inOrder(t, showConversation(chat(messages[:4]...)), wanted[0], "Ran: make", messages[1], wanted[1], "Ran: make", messages[3])
+}
+
+func TestAnAnswerComesWithItsQuestion(t *testing.T) {
+	long := strings.Repeat("Much was done. ", 500)
+	c := chat("approved plan: Move the ledger", long, "Go on", long)
+	c.Exchanges[0].Steps[0].Kind = archive.Relayed
+	c.Exchanges[1].Steps = slices.Insert(c.Exchanges[1].Steps, 1,
+		archive.Step{Kind: archive.Reply, Text: "Drop the old table?"}, archive.Step{Kind: archive.Answer, Text: "Yes"})
+	inOrder(t, showConversation(c), "outline", "Move the ledger", "Agent: Drop the old table?\nUser: Yes\n")
+	inOrder(t, showExchange(c, 0), "Agent: Drop the old table?\nUser: Yes\n")
 }
 
 func TestAReplyCannotPassForTheUsersWords(t *testing.T) {
