@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/brainspike/brainspike/host/internal/journal"
 	"github.com/brainspike/brainspike/host/internal/switches"
@@ -69,6 +70,7 @@ func idOf(c journal.Crumb) string { return c.Probe + ":" + c.Key }
 
 func (r *request) givenCrumb(c journal.Crumb, muted switches.Muted) givenCrumb {
 	given := givenCrumb{ID: idOf(c), Layer: c.Probe, Name: cmp.Or(c.Name, c.Shown, c.Key), IsMuted: muted.Has(c.Probe, c.Key, c.Location)}
+	given.Name = strings.TrimSuffix(given.Name, " ("+c.Probe+")") // the layer stands beside it
 	if c.ByKey || filepath.IsAbs(c.Key) {
 		given.URL = r.project.Base + itemPath(given.ID)
 	}

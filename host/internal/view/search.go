@@ -131,7 +131,10 @@ func (r *request) find(session *fanout.Session, q query.Query, number int, found
 
 func (r *request) hitOf(c crumb.Crumb, session *fanout.Session, q query.Query) hit {
 	title, line := cmp.Or(render.Line(c.Title, 200), "(untitled)"), search.MatchingLine(c, q.Terms, 300)
-	line = strings.NewReplacer("**", "", "`", "").Replace(line)
+	withoutMarks := strings.NewReplacer("**", "", "`", "")
+	if line = withoutMarks.Replace(line); line == withoutMarks.Replace(title) {
+		line = ""
+	}
 	h := hit{Layer: c.Probe, Title: mark(title, q.Terms), Excerpt: mark(line, q.Terms)}
 	switch {
 	case isWebAddress(c.Location):

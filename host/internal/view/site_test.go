@@ -340,13 +340,13 @@ func TestActivitySaysWhatWasGivenAndMutesIt(t *testing.T) {
 	f := newFixture(t)
 	f.get("/activity", "No hook has run")
 	for _, e := range []journal.Entry{
-		{Time: monday, Project: f.project, Agent: "codex", Block: "the whole block", Crumbs: []journal.Crumb{{Probe: "graphify", Key: "n7", Name: "retry()"}}},
+		{Time: monday, Project: f.project, Agent: "codex", Block: "the whole block", Crumbs: []journal.Crumb{{Probe: "graphify", Key: "n7", Name: "retry() (graphify)"}}},
 		{Time: monday, Project: f.project, Silence: "small talk", Probes: []journal.Run{{Name: "notes", Error: "no answer"}}},
 		{Time: monday, Project: "/elsewhere", Block: "another project's block"},
 	} {
 		f.must(journal.Append(e))
 	}
-	f.get("/activity", "retry()", "Codex", "the whole block", "small talk", "notes failed: no answer", "!another project")
+	f.get("/activity", "retry()", "!(graphify)", "Codex", "the whole block", "small talk", "notes failed: no answer", "!another project")
 	isMuted := func() bool {
 		muted, err := switches.LoadMuted()
 		f.must(err)
