@@ -22,7 +22,7 @@ const (
 	runnerUpShare = 0.35
 	runnerUpLead  = 1.5
 	// fewTerms is the most terms of a prompt that has only one subject.
-	fewTerms = 10
+	fewTerms = 6
 	// laterLabel marks the crumb of a record that returns to the subject of the one before it.
 	laterLabel = "later on the same subject"
 )
