@@ -62,7 +62,7 @@ func queryFromWire(q *pb.QueryRequest) Query {
 		Links: each(q.GetLinks(), func(l *pb.Link) text.Link {
 			return text.Link{Text: l.GetText(), Canonical: l.GetCanonical()}
 		}),
-		Branch: q.GetBranch(), Limit: int(q.GetLimit()), Explain: q.GetExplain(), SessionID: q.GetSessionId(),
+		Branch: q.GetBranch(), Limit: int(q.GetLimit()), Explain: q.GetExplain(), Eager: q.GetEager(), SessionID: q.GetSessionId(),
 		Path: q.GetPath(), Moment: momentFromWire(q.GetMoment()), Began: wire.TimeFrom(q.GetBeganUnixMs()), Opening: q.GetOpening(), Forked: q.GetForked(),
 		Intent: wire.IntentFrom(q), Compacted: wire.TimeFrom(q.GetCompactedUnixMs()), Within: wire.PeriodFrom(q.GetWithin()), Agent: q.GetAgent(),
 	}

@@ -54,6 +54,9 @@ type Query struct {
 	Limit int
 	// Explain asks for each crumb's Excerpt and Explanation.
 	Explain bool
+	// Eager is true if the user wants crumbs under [WorthShowing] too. Otherwise a hook event
+	// drops a layer whose crumbs are all that weak, and they need no Summary.
+	Eager bool
 	// SessionID names the running conversation, if any.
 	SessionID string
 	// Began is when that conversation had its first event, if that is known. What

@@ -79,6 +79,8 @@ type groupRanker struct {
 	finder
 	favour                  func(time.Time) float64
 	itemScorer, groupScorer *score.Scorer
+	// whole is the text of the group that is being read. Its room serves each in turn.
+	whole score.Stream
 }
 
 // groupSummary is what the index can tell of a group without reading its items.
@@ -214,7 +216,7 @@ func (r *groupRanker) likeliest(groups map[int]*groupSummary) (chosen []*groupSu
 
 // read scores a group's items one by one, and then their text as a whole.
 func (r *groupRanker) read(group int) (best groupCandidate, err error) {
-	var whole score.Stream
+	r.whole = r.whole[:0]
 	var family int64
 	var stream sql.RawBytes
 	best.rank = math.Inf(-1)
@@ -223,7 +225,7 @@ func (r *groupRanker) read(group int) (best groupCandidate, err error) {
 			if r.view.Skip != nil && r.view.Skip(c.hit) {
 				return
 			}
-			whole = whole.AppendUntitled(score.Stream(stream))
+			r.whole = r.whole.AppendUntitled(score.Stream(stream))
 			found := r.itemScorer.Find(score.Stream(stream))
 			if found.Empty() {
 				return
@@ -236,7 +238,7 @@ func (r *groupRanker) read(group int) (best groupCandidate, err error) {
 				best = groupCandidate{GroupMatch: GroupMatch{Hit: c.hit, Line: found.Line}, family: family, rank: rank}
 			}
 		})
-	best.finding = r.groupScorer.Find(whole)
+	best.finding = r.groupScorer.Find(r.whole)
 	best.rank += (1 - itemShare) * r.groupScorer.Rank(&best.finding)
 	return best, err
 }

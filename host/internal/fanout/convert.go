@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/brainspike/brainspike/host/internal/crumb"
+	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/history/past"
 	"github.com/brainspike/brainspike/internal/plugin/wire"
 	"github.com/brainspike/brainspike/internal/query"
@@ -74,6 +75,7 @@ func (s *Session) toWire(r Request, branch string, scope *pb.Scope, about *pb.Ab
 		Path: strings.ToValidUTF8(r.Path, ""), BeganUnixMs: wire.Millis(r.Began), Opening: r.Opening, Forked: r.Forked,
 		Intent: wire.Intent(r.Intent), CompactedUnixMs: wire.Millis(r.Compacted),
 		Within: wire.Period(past.Period{Since: r.Since, Until: r.Until}), Agent: strings.ToValidUTF8(r.Agent, ""),
+		Eager: s.Config.Eagerness == config.Eager,
 	}
 }
 

@@ -1115,7 +1115,10 @@ type QueryRequest struct {
 	Within *Period `protobuf:"bytes,18,opt,name=within,proto3" json:"within,omitempty"`
 	Agent  string  `protobuf:"bytes,19,opt,name=agent,proto3" json:"agent,omitempty"`
 	// For MODE_LESSONS.
-	Moment        *Moment `protobuf:"bytes,20,opt,name=moment,proto3" json:"moment,omitempty"`
+	Moment *Moment `protobuf:"bytes,20,opt,name=moment,proto3" json:"moment,omitempty"`
+	// The user has asked to be shown crumbs that score under 0.5 too. Otherwise a hook event
+	// drops a layer whose crumbs are all that weak, and they need no summary.
+	Eager         bool `protobuf:"varint,21,opt,name=eager,proto3" json:"eager,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1288,6 +1291,13 @@ func (x *QueryRequest) GetMoment() *Moment {
 		return x.Moment
 	}
 	return nil
+}
+
+func (x *QueryRequest) GetEager() bool {
+	if x != nil {
+		return x.Eager
+	}
+	return false
 }
 
 // Moment is what the agent is doing. A prompt is in the request's text and terms.
@@ -2199,7 +2209,7 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\bposition\x18\x04 \x01(\x05R\bposition\"8\n" +
 	"\x04Link\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1c\n" +
-	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\xc1\x05\n" +
+	"\tcanonical\x18\x02 \x01(\tR\tcanonical\"\xd7\x05\n" +
 	"\fQueryRequest\x120\n" +
 	"\x05scope\x18\x01 \x01(\v2\x1a.brainspike.probe.v1.ScopeR\x05scope\x12-\n" +
 	"\x04mode\x18\x02 \x01(\x0e2\x19.brainspike.probe.v1.ModeR\x04mode\x12\x14\n" +
@@ -2222,7 +2232,8 @@ const file_brainspike_probe_v1_probe_proto_rawDesc = "" +
 	"\x11compacted_unix_ms\x18\x11 \x01(\x03R\x0fcompactedUnixMs\x123\n" +
 	"\x06within\x18\x12 \x01(\v2\x1b.brainspike.probe.v1.PeriodR\x06within\x12\x14\n" +
 	"\x05agent\x18\x13 \x01(\tR\x05agent\x123\n" +
-	"\x06moment\x18\x14 \x01(\v2\x1b.brainspike.probe.v1.MomentR\x06moment\"\x9c\x01\n" +
+	"\x06moment\x18\x14 \x01(\v2\x1b.brainspike.probe.v1.MomentR\x06moment\x12\x14\n" +
+	"\x05eager\x18\x15 \x01(\bR\x05eager\"\x9c\x01\n" +
 	"\x06Moment\x12\x1a\n" +
 	"\bstanding\x18\x01 \x01(\bR\bstanding\x12\x12\n" +
 	"\x04read\x18\x02 \x03(\tR\x04read\x12\x18\n" +
