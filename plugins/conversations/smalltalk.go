@@ -25,7 +25,7 @@ func (p *project) furtherTest(q sdk.Query) func(index.Hit) bool {
 	namesAction := slices.ContainsFunc(q.Terms, func(t text.Term) bool { return slices.Contains(actionStems, t.Stem) })
 	isKeywords := len(q.Terms) >= len(strings.Fields(typed))
 	switch {
-	case q.Event != "":
+	case q.Event != "", typed == "": // a search for other spellings has only terms
 		return func(index.Hit) bool { return true }
 	// "/clear" is not the word "clear".
 	case slashWord.MatchString(typed):

@@ -13,10 +13,9 @@ import (
 	"github.com/brainspike/brainspike/sdk/text"
 )
 
-// mayBeShown is true of a crumb that even an eager host could show.
+// mayBeShown is false of a crumb that is too weak for the host to show.
 func mayBeShown(q sdk.Query, c sdk.Crumb) bool {
-	const eager = 0.2
-	return q.Event == "" || c.Score == nil || *c.Score >= eager
+	return q.Event == "" || q.Eager || c.Score == nil || *c.Score >= sdk.WorthShowing
 }
 
 // summarise gives each crumb the words that say why it is there. Only now are their

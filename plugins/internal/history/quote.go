@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,11 +27,19 @@ func PassageOf(message string) (p Passage) {
 	return p
 }
 
+// scanner is kept between requests. It remembers stems, which are most of a summary's work.
+var scanner struct {
+	sync.Mutex
+	words.Scanner
+}
+
 // Best gives the sentence that holds the most of the terms, and how much that is.
 func (p Passage) Best(terms []text.Term) (at int, weight float64) {
-	var scanner words.Scanner
+	scanner.Lock()
+	defer scanner.Unlock()
+	held := map[string]bool{}
 	for i, sentence := range p {
-		held := map[string]bool{}
+		clear(held)
 		scanner.Scan(start(sentence), func(t words.Token) { held[t.Stem] = true })
 		var sum float64
 		for _, t := range terms {
@@ -81,8 +90,8 @@ func fits(sentences []string) bool {
 }
 
 func start(s string) string {
-	if runes := []rune(s); len(runes) > maxQuote {
-		return string(runes[:maxQuote-1]) + "…"
+	if utf8.RuneCountInString(s) > maxQuote {
+		return string([]rune(s)[:maxQuote-1]) + "…"
 	}
 	return s
 }
