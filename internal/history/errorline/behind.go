@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/shell"
 )
 
@@ -37,7 +38,7 @@ var (
 
 // passed reports whether an output ends well. Tests that pass often log the errors that they provoke.
 func passed(output string) bool {
-	end := WithoutTerminalCodes(output[max(0, len(output)-2048):])
+	end := words.WithoutTerminalCodes(output[max(0, len(output)-2048):])
 	return allPassed().MatchString(end) && !someFailed().MatchString(end)
 }
 

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 const (
@@ -46,7 +48,6 @@ func atStart(alternatives ...string) func() *regexp.Regexp {
 }
 
 var (
-	terminalCodes = lazy(`\x1b\[[0-9;?]*[ -/]*[@-~]`, `\x1b\][^\x07\x1b]*(\x07|\x1b\\)`, `\x1b\([0B]`)
 	// prefix is what a client, a test runner or a container build puts before a line.
 	prefix = lazy(`^(Output:|Stdout:|Stderr:|<tool_use_error>|E {2,}|#\d+ \d+\.\d+ |npm (ERR!|error) |gyp ERR! (stack )?)\s*`)
 
@@ -231,17 +232,9 @@ func ends(output string) string {
 	return head[:strings.LastIndexByte(head, '\n')+1] + tail
 }
 
-// WithoutTerminalCodes removes colours and other escape sequences from a program's output.
-func WithoutTerminalCodes(output string) string {
-	if !strings.Contains(output, "\x1b") {
-		return output
-	}
-	return terminalCodes().ReplaceAllString(output, "")
-}
-
 // clean gives a line as plain text of a bounded length.
 func clean(line string) string {
-	line = strings.TrimFunc(WithoutTerminalCodes(line), func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+	line = strings.TrimFunc(words.WithoutTerminalCodes(line), func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	line = strings.TrimSuffix(line, "</tool_use_error>")
 	if line != "" && strings.IndexByte("OS<E#ng", line[0]) >= 0 {
 		line = line[len(prefix().FindString(line)):]

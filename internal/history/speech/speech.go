@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/brainspike/brainspike/internal/history/errorline"
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 // Relay is a message from another agent or a program.
@@ -56,7 +56,7 @@ func Split(message string) (own string, relays []Relay) {
 
 // Plain drops colours and our blocks, which is all that an agent's reply needs.
 func Plain(s string) string {
-	s = strings.TrimSpace(withoutBlocks(errorline.WithoutTerminalCodes(strings.TrimPrefix(s, "\uFEFF"))))
+	s = strings.TrimSpace(withoutBlocks(words.WithoutTerminalCodes(strings.TrimPrefix(s, "\uFEFF"))))
 	if s == "No response requested." || s == "Tool loaded." {
 		return ""
 	}
