@@ -20,7 +20,7 @@ func (c Conversation) Titles() []string {
 	for i, x := range c.Exchanges {
 		title, names := subject, named
 		if first := slices.IndexFunc(x.Steps, Step.IsSpeech); first >= 0 {
-			own, ownNames := headline(x.Steps[first].Text)
+			own, ownNames := headline(x.Steps[first].opening())
 			isPrompt := x.Steps[first].Kind == Prompt
 			if isPrompt && (ownNames || !named && hasTerms(own)) || subject == "" {
 				title, names = own, ownNames
@@ -32,6 +32,15 @@ func (c Conversation) Titles() []string {
 		}
 	}
 	return titles
+}
+
+// opening is the text that a title is taken from. A plan that was handed over has a heading.
+func (s Step) opening() string {
+	if _, sent, _ := strings.Cut(s.Text, ": "); s.Kind == Relayed && strings.HasPrefix(sent, "#") {
+		heading, _, _ := strings.Cut(sent, "\n")
+		return strings.TrimLeft(heading, "# ")
+	}
+	return s.Text
 }
 
 // Subject names the whole conversation.

@@ -15,3 +15,10 @@ func TestAnExchangeIsTitledByItsSubject(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAPlanThatBeginsAConversationIsTitledByItsHeading(t *testing.T) {
+	c := Conversation{Exchanges: []Exchange{{Steps: []Step{{Kind: Relayed, Text: "approved plan: # Cap the quokka retries\n\n## Context\nThey pile up."}}}}}
+	if got := c.Subject(); got != "Cap the quokka retries" {
+		t.Errorf("got %q", got)
+	}
+}
