@@ -165,3 +165,23 @@ func TestHealthCountsConversations(t *testing.T) {
 	lt.Finds(u, "quokka", "one.jsonl")
 	lt.Shows(u, u.Exec("", "brainspike", "doctor").Stdout, "2 conversations")
 }
+
+func TestASpellingIsSuggestedFromConversations(t *testing.T) {
+	u := enabled(t)
+	talk(u, "mail", "2026-03-04", "Catch the test mail in Mailpit", "Mailpit now listens on port 1025.")
+	if r := u.Exec("", "brainspike", "search", "mailpti"); !strings.Contains(r.Stderr, `did you mean "mailpit"?`) {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAWeakMatchHasItsSummaryForAnEagerUser(t *testing.T) {
+	u := enabled(t)
+	talk(u, "pool", "2026-03-04", "Look at the quokka import", "The quokka pool was full, so the import now waits for a connection.")
+	// More is asked of a match after a conversation's first prompt.
+	askSecond := func(session string) string {
+		return ask(u, session, "Rename the billing module") + ask(u, session, "Make the quokka pool larger and log each wait")
+	}
+	lt.Shows(u, askSecond("a"), "!conversations:")
+	u.Write(lt.Config, "eagerness = 'eager'\n[probes.conversations]\nenabled = true\n")
+	lt.Shows(u, askSecond("b"), "Agent: The quokka pool was full")
+}
