@@ -40,7 +40,10 @@ INSERT INTO totals VALUES(0, 0, 0);`
 // a busy database again, each for as long as it can afford. What is deleted is
 // overwritten, since a user may have removed a secret from a title.
 const pragmas = "_pragma=busy_timeout(25)&_pragma=synchronous(off)&_pragma=cache_size(-256)" +
-	"&_pragma=mmap_size(1073741824)&_pragma=temp_store(memory)&_pragma=secure_delete(on)"
+	"&_pragma=mmap_size(" + mappedBytes + ")&_pragma=temp_store(memory)&_pragma=secure_delete(on)"
+
+// mappedBytes is how much of the file is read through a memory map.
+const mappedBytes = "1073741824"
 
 // store is one connection to an index's database.
 type store struct {

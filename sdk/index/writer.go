@@ -176,6 +176,7 @@ func (w *Writer) Commit() error {
 	w.changes = nil
 	w.sources = nil
 	w.bytes = 0
+	w.mapInBuild("0")
 	w.compact(maxSegments, interimRatio)
 	return w.err
 }
@@ -184,8 +185,20 @@ func (w *Writer) Commit() error {
 func (w *Writer) finish() error {
 	if w.Commit() == nil && w.written > 0 {
 		w.compact(0, finalRatio)
+		w.mapInBuild(mappedBytes)
 	}
 	return w.err
+}
+
+// mapInBuild sets the size of the memory map, if the pass is a large one. A build reads most of
+// the file again as it merges, and each mapped page would add to the process's memory.
+func (w *Writer) mapInBuild(bytes string) {
+	if w.written > manyChanges {
+		w.use(func(s *store) error {
+			_, err := s.db.Exec("PRAGMA mmap_size=" + bytes) // a prepared one would act only once
+			return err
+		})
+	}
 }
 
 // write is use for a change. If the file cannot take it, a copy in memory does.
