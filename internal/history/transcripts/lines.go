@@ -3,7 +3,6 @@ package transcripts
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1" // the coming encoding/json, which saves an eighth of an import
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
