@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/brainspike/brainspike/internal/config"
 	"github.com/brainspike/brainspike/internal/query"
 	pb "github.com/brainspike/brainspike/proto/brainspike/probe/v1"
 )
@@ -42,7 +43,7 @@ func TestAProbeOfTheFirstReleaseGetsItsOwnStems(t *testing.T) {
 	request := Request{Query: query.New("quokka ADR-0007 in C++")}
 	for rules, want := range map[uint32]string{0: "quokka adr0007 adr 0007", 1: "quokka adr7 adr 7 c++"} {
 		var stems []string
-		for _, term := range new(Session).toWire(request, "", &pb.Scope{}, &pb.About{StemRules: rules}).GetTerms() {
+		for _, term := range (&Session{Config: config.Parse(nil)}).toWire(request, "", &pb.Scope{}, &pb.About{StemRules: rules}).GetTerms() {
 			stems = append(stems, term.GetStem())
 		}
 		if got := strings.Join(stems, " "); got != want {
