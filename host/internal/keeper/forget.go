@@ -225,7 +225,7 @@ func copiesOf(a *archive.Archive, parts []Part) chooser {
 		for _, x := range p.Exchanges {
 			chosen[p.Project+p.Key(x)] = true
 			records[x.Record] = true
-			for _, hash := range p.Hashes(x) {
+			for _, hash := range p.Buries(x) {
 				hashes[hash] = true
 			}
 		}
@@ -237,7 +237,7 @@ func copiesOf(a *archive.Archive, parts []Part) chooser {
 		},
 		whole: func(h archive.Head) bool { return whole[h.Origin] && !chosen[h.Project+h.ID] },
 		exchange: func(h archive.Head, x archive.Exchange) bool {
-			return !chosen[h.Project+h.Key(x)] && slices.ContainsFunc(h.Hashes(x), func(hash string) bool { return hashes[hash] })
+			return !chosen[h.Project+h.Key(x)] && h.IsAmong(x, hashes)
 		},
 	}
 }

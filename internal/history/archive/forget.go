@@ -16,24 +16,37 @@ func (o Origin) hash(part string) string { return statefile.Digest(o.Agent, o.Se
 func (o Origin) wholeHash() string { return o.hash("") }
 func (o Origin) titleHash() string { return o.hash("title") }
 
-// Hashes know an exchange of this conversation when it is offered again, here or in a fork.
-// Two exchanges are copies if they share one.
-func (h Head) Hashes(x Exchange) []string {
+// An exchange with no record is known in a fork only by its words. The same words may also
+// be said twice in one conversation, so such a hash says in which direction it holds.
+const inForks, inParent = "in forks of", "in the parent"
+
+// Buries gives the hashes that an exchange of this conversation leaves when it is forgotten.
+func (h Head) Buries(x Exchange) []string { return h.hashes(x, inForks, inParent) }
+
+// IsAmong reports whether an exchange of this conversation is one that left those hashes,
+// or a copy of it.
+func (h Head) IsAmong(x Exchange, buried map[string]bool) bool {
+	return slices.ContainsFunc(h.hashes(x, inParent, inForks), func(hash string) bool { return buried[hash] })
+}
+
+func (h Head) hashes(x Exchange, asParent, asFork string) []string {
 	if x.Record != "" {
 		return []string{h.hash("exchange " + x.Record), x.CopyHash()}
 	}
-	// A line alone would name the next exchange, once the user has cut this one out of the
-	// transcript. The first two hold if the exchange grows, and the others if it moves.
-	line := strconv.Itoa(x.Line)
-	hashes := []string{h.hash(line + " at " + strconv.FormatInt(x.Began.UnixMilli(), 10)), h.hash(line + " says " + x.Steps[0].Text)}
 	var texts []string
 	for _, s := range x.Steps {
 		texts = append(texts, s.Text)
 	}
 	steps := statefile.Digest(texts...)
-	hashes = append(hashes, statefile.Digest(h.Session, steps))
+	// A line alone would name the next exchange, once the user has cut this one out of the
+	// transcript. The first two hold if the exchange grows, and the one with its time if it moves.
+	line, began := strconv.Itoa(x.Line), strconv.FormatInt(x.Began.UnixMilli(), 10)
+	hashes := []string{h.hash(line + " at " + began), h.hash(line + " says " + x.Steps[0].Text), statefile.Digest(asParent, h.Session, steps)}
+	if !x.Began.IsZero() {
+		hashes = append(hashes, statefile.Digest(h.Session, began, steps))
+	}
 	if h.Parent != "" {
-		hashes = append(hashes, statefile.Digest(h.Parent, steps))
+		hashes = append(hashes, statefile.Digest(asFork, h.Parent, steps))
 	}
 	return hashes
 }
@@ -65,7 +78,7 @@ func (tx *Tx) Forget(s Selection) error {
 		hashes = append(hashes, s.wholeHash())
 	}
 	for _, x := range s.Exchanges {
-		hashes = append(hashes, s.Hashes(x)...)
+		hashes = append(hashes, s.Buries(x)...)
 	}
 	for _, hash := range hashes {
 		if err := tx.bury(s.Project, hash); err != nil {
@@ -118,9 +131,7 @@ func (tx *Tx) withoutForgotten(c Conversation, project string) (Conversation, er
 		return c, nil
 	}
 	whole := graves[c.wholeHash()]
-	kept := slices.DeleteFunc(slices.Clone(c.Exchanges), func(x Exchange) bool {
-		return whole || slices.ContainsFunc(c.Hashes(x), func(hash string) bool { return graves[hash] })
-	})
+	kept := slices.DeleteFunc(slices.Clone(c.Exchanges), func(x Exchange) bool { return whole || c.IsAmong(x, graves) })
 	if len(kept) < len(c.Exchanges) || graves[c.titleHash()] {
 		c.Title = ""
 	}
