@@ -79,7 +79,11 @@ func TestWhatWasSaidWhileOffStaysOutAfterAMove(t *testing.T) {
 	old.Run("off", "--project")
 	habitat(old, "private")
 	u.Must("mv", "old", "new")
-	lt.Finds(lt.In(u, "new"), "quokka habitat", "before.jsonl")
+	moved := lt.In(u, "new")
+	habitat(moved, "after")
+	lt.Finds(moved, "quokka habitat", "before.jsonl")
+	moved.Run("on", "--project")
+	lt.Finds(moved, "quokka habitat", "before.jsonl", "after.jsonl")
 }
 
 func TestASubmoduleThatIsOffIsNotArchivedWithItsParent(t *testing.T) {

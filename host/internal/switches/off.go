@@ -14,6 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/brainspike/brainspike/internal/config"
+	"github.com/brainspike/brainspike/internal/history/place"
 	"github.com/brainspike/brainspike/internal/paths"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/regular"
@@ -51,6 +52,16 @@ func forFolder(dir string) Switch { return Switch{file: fileOf(dir), folders: []
 
 func fileOf(dir string) string { return paths.Config("off.d", statefile.Digest(dir)) }
 
+// markFiles are named after the checkouts themselves, and so still turn off one that is moved.
+func markFiles(folders []string) (files []string) {
+	for _, dir := range folders {
+		for _, mark := range place.Marks(dir) {
+			files = append(files, paths.Config("off.d", "checkout-"+mark))
+		}
+	}
+	return files
+}
+
 // Off reports whether the switch silences the hook.
 func (s Switch) Off() bool { return len(s.files()) > 0 }
 
@@ -70,6 +81,9 @@ func (s Switch) files() (found []string) {
 		if slices.ContainsFunc(s.folders, func(dir string) bool { return file == fileOf(dir) || project.Same(noted, dir) }) {
 			found = append(found, file)
 		}
+	}
+	if len(entries) > 0 {
+		found = append(found, slices.DeleteFunc(markFiles(s.folders), func(file string) bool { return !paths.Exists(file) })...)
 	}
 	return found
 }
@@ -91,17 +105,27 @@ func notedFolder(file string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(string(note), notePrefix), noteSuffix)
 }
 
-// TurnOff creates the file, or leaves none if it fails. The note is for whoever finds
+// TurnOff creates the files, each whole or not at all. The note is for whoever finds
 // the switch of all projects; that of one project names the project.
 func (s Switch) TurnOff(note string) error {
 	if err := statefile.MkdirFor(s.file); err != nil {
 		return err
 	}
 	note += "\n"
+	var own []string // without the submodules
 	if len(s.folders) > 0 {
-		note = notePrefix + s.folders[0] + noteSuffix
+		own = s.folders[:1]
+		note = notePrefix + own[0] + noteSuffix
 	}
-	return renameio.WriteFile(s.file, []byte(note), 0o600, renameio.WithTempDir(filepath.Dir(s.file)))
+	if err := renameio.WriteFile(s.file, []byte(note), 0o600, renameio.WithTempDir(filepath.Dir(s.file))); err != nil {
+		return err
+	}
+	for _, file := range markFiles(own) {
+		if err := os.WriteFile(file, nil, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // TurnOn removes the files.

@@ -46,11 +46,11 @@ func (s Settings) Hides(folder string) bool {
 
 // HasWork is false for a project that is off and of which nothing is kept, which is left alone.
 func (s Settings) HasWork(a *archive.Archive) bool {
-	if !s.Off {
-		return true
+	isKept := func(key string) bool {
+		has, _ := a.Has(key) // an archive that cannot be read cannot be pruned
+		return has
 	}
-	has, _ := a.Has(s.Project) // an archive that cannot be read cannot be pruned
-	return has
+	return !s.Off || isKept(s.Project) || slices.ContainsFunc(place.Look(s.Project).Former, isKept)
 }
 
 func (s Settings) isOff(folder string) bool {
