@@ -183,6 +183,28 @@ func TestDoctorSeesALefthookSkipThatComesLater(t *testing.T) {
 	r.cannotPushAToken()
 }
 
+func TestDoctorSeesThatLefthookIsGone(t *testing.T) {
+	testkit.Need(t, "lefthook")
+	r := newRepo(t)
+	r.commit("lefthook.yml", "colors: false\n")
+	r.sh("brainspike repo init; rm .git/hooks/pre-push; lefthook install")
+	r.commit()
+	r.sh("mkdir ~/bin; for program in brainspike git; do ln -s $(command -v $program) ~/bin; done")
+	r = r.in(".", "PATH="+r.Path("~/bin")+":/usr/bin:/bin")
+	if r.Exec("", "sh", "-c", "command -v lefthook").Code == 0 {
+		t.Skip("lefthook is in a system folder, and cannot be taken off PATH")
+	}
+	// The hook still has the path of the program that wrote it.
+	r.exits(0, "brainspike repo doctor --git-hook")
+	r.cannotPushAToken()
+
+	r.sh(`sed -i.old 's|^\( *elif \)/|\1/gone/|' .git/hooks/pre-push; sh .git/hooks/pre-push </dev/null | grep "Can't find lefthook"`)
+	r.exits(1, "brainspike repo doctor", "FAIL  pre-push")
+	r.shows(r.briefing(), noHook)
+	r.sh("brainspike repo sync")
+	r.cannotPushAToken()
+}
+
 func TestPreCommitsOtherHooksAreNamed(t *testing.T) {
 	testkit.Need(t, "pre-commit")
 	r := newRepo(t)

@@ -3,8 +3,11 @@ package setup
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/brainspike/brainspike/internal/debuglog"
@@ -46,7 +49,23 @@ func (l lefthook) files() []string { return []string{l.config, l.script, lefthoo
 
 func (l lefthook) runsFrom(p *Plan, hook string) bool {
 	sourcesGate := strings.Contains(hook, "&& . "+lefthookRCSetting+"\n") && runsGate(p.read(lefthookRC))
-	return strings.Contains(hook, "call_lefthook") && (sourcesGate || l.merged(p).skips == "")
+	return strings.Contains(hook, "call_lefthook") && (sourcesGate || l.merged(p).skips == "" && findsLefthook(p.repo, hook))
+}
+
+// lefthookInstaller is where a hook names the program that wrote it.
+var lefthookInstaller = regexp.MustCompile(`(?m)^\s*elif (/\S+) -h >`)
+
+// findsLefthook reports whether a hook will find its program. If it does not, it lets the push
+// through. It also asks several package managers, but only running them would tell their answer.
+func findsLefthook(r git.Repo, hook string) bool {
+	programs := []string{"lefthook", filepath.Join(r.Root, "node_modules/lefthook/bin/index.js")}
+	if found := lefthookInstaller.FindStringSubmatch(hook); found != nil {
+		programs = append(programs, found[1])
+	}
+	return slices.ContainsFunc(programs, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
 }
 
 func (l lefthook) hasGate(p *Plan) bool {
