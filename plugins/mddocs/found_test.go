@@ -29,10 +29,11 @@ func TestAnyFormOfAHashFindsThePage(t *testing.T) {
 	u := testkit.NewUser(t, "brainspike-probe-markdown-docs")
 	const hash = "1cf5ef37f4a09b7d2c6e8815d03b4f9a7e21c650"
 	u.Write("docs/outage.md", "# The \x1b[31moutage\x1b[0m\n\nCommit "+hash+" broke the build.\n")
-	u.Write("docs/other.md", "# Releases\n\nWe shipped 9b7d2c6.\n")
+	u.Write("docs/other.md", "# Releases\n\nWe shipped 9b7d2c6, and [a fix](https://example.com/app/commit/77e0ab41c9d2).\n")
 	for _, form := range []string{hash[:7], hash[:8], strings.ToUpper(hash[:12]), hash} {
 		lt.Finds(u, form, "outage.md")
 		lt.Shows(u, u.Prompt("what happened with "+form+"?"), `"The outage" (docs/outage.md`)
 	}
 	lt.Finds(u, "9b7d2c6e8815", "other.md")
+	lt.Finds(u, "77e0ab4", "other.md")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // format is raised with any change to the schema or to how text is split.
-const format = 10
+const format = 11
 
 // The segments and their blocks list the items that hold each stem: see segments.go.
 const schema = `

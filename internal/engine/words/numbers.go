@@ -32,6 +32,17 @@ func shortHash(word string) string {
 	return word[:shortest]
 }
 
+// linkedCommit gives the hash in the address of a commit's page, and nothing for any other URL.
+func linkedCommit(url string) string {
+	_, rest, _ := strings.Cut(url, "/commit")
+	rest, isElement := strings.CutPrefix(strings.TrimPrefix(rest, "s"), "/")
+	end := len(rest) - len(strings.TrimLeft(rest, "0123456789abcdef"))
+	if !isElement || end < 7 || end > 64 || end < len(rest) && isASCIILetter(rest[end]) {
+		return ""
+	}
+	return rest[:end]
+}
+
 func withoutV(s string) string {
 	if s != "" && s[0]|0x20 == 'v' {
 		return s[1:]

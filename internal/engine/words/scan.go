@@ -45,7 +45,7 @@ type Scanner struct {
 	cache map[string][]Token
 }
 
-// Scan calls emit for each token of s. Stop words and URLs give none.
+// Scan calls emit for each token of s. Stop words give none, and a URL only the hash of a commit.
 func (sc *Scanner) Scan(s string, emit func(Token)) {
 	s = norm.NFKC.String(strings.Map(dropInvisible, WithoutTerminalCodes(s)))
 	shouting := strings.Contains(strings.TrimSpace(s), " ") && !strings.ContainsFunc(s, unicode.IsLower)
@@ -59,6 +59,9 @@ func (sc *Scanner) Scan(s string, emit func(Token)) {
 			var tokens []Token
 			if strings.HasPrefix(s[n:], "://") {
 				n += urlLength(s[n:])
+				if hash := linkedCommit(s[:n]); hash != "" {
+					tokens = wordTokens(hash)
+				}
 			} else if n <= maxChunk && (!shouting || !isEnglishStop(strings.ToLower(s[:n]))) {
 				tokens = sc.tokens(s[:n])
 			}

@@ -59,3 +59,19 @@ func TestAnySchemeStartsAURL(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkToACommitGivesItsHash(t *testing.T) {
+	const hash = "4f9c2e1b7d3a5c8e9f0a1b2c3d4e5f6a7b8c9d0e"
+	for path, isCommit := range map[string]bool{
+		"/commit/" + hash: true, "/-/commit/" + hash[:10] + "?view=inline": true, "/pull/7/commits/" + hash + ").": true,
+		"/blob/" + hash + "/a.go": false, "/commits/main": false, "/commits/deadbeefy": false, "/commit" + hash: false,
+	} {
+		var want []string
+		if isCommit {
+			want = stems(hash[:7])
+		}
+		if got := stems("https://example.com/acme/app" + path); !slices.Equal(got, want) {
+			t.Errorf("%s gives %q", path, got)
+		}
+	}
+}
