@@ -2,16 +2,20 @@
 package team
 
 import (
-	"fmt"
 	"os"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/team/internal/cli"
 )
 
 // Main runs the program brainspike-team.
 func Main() {
-	if err := cli.New().Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "brainspike:", err)
+	root := cli.New()
+	// Messages quote the names of files, and what other members have stored.
+	root.SetOut(words.VisibleWriter{To: os.Stdout})
+	root.SetErr(words.VisibleWriter{To: os.Stderr})
+	if err := root.Execute(); err != nil {
+		root.PrintErrln("brainspike:", err)
 		os.Exit(cli.ExitCode(err))
 	}
 }

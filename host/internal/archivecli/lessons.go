@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 	"github.com/brainspike/brainspike/internal/history/mask"
@@ -110,7 +111,7 @@ func (f exportFile) storeLessons(out io.Writer, into func(string) string) error 
 			fmt.Fprintf(out, "Imported %s for %s:\n", render.Count(len(added), "lesson", "lessons"), render.Line(cmp.Or(key, "all projects"), 400))
 		}
 		for _, l := range added {
-			fmt.Fprintf(out, "  %s  %s\n", l.Key(), render.Visible(l.Text))
+			fmt.Fprintf(out, "  %s  %s\n", l.Key(), words.Visible(l.Text))
 		}
 	}
 	if left > 0 {

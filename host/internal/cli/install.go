@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/install"
-	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 	"github.com/brainspike/brainspike/internal/project"
 )
@@ -74,7 +74,7 @@ your installed probes stay.`,
 type visibleWriter struct{ out io.Writer }
 
 func (w visibleWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(w.out, render.Visible(string(p))); err != nil {
+	if _, err := io.WriteString(w.out, words.Visible(string(p))); err != nil {
 		return 0, err
 	}
 	return len(p), nil

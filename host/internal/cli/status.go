@@ -15,6 +15,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/host/internal/switches"
 	"github.com/brainspike/brainspike/internal/config"
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 // latestTurns is how many turns with crumbs `status` lists.
@@ -105,7 +106,7 @@ func statusOf(session *fanout.Session, answers []fanout.Answer) status {
 func (s status) print(out io.Writer) {
 	section := func(label string, lines ...string) {
 		for _, line := range lines {
-			fmt.Fprintf(out, "%-9s%s\n", label, strings.ReplaceAll(render.Visible(line), "\n", " "))
+			fmt.Fprintf(out, "%-9s%s\n", label, strings.ReplaceAll(words.Visible(line), "\n", " "))
 			label = ""
 		}
 	}

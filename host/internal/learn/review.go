@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 )
 
@@ -69,7 +69,7 @@ func (r reviewer) decide(p lessons.Proposal) error {
 }
 
 func (r reviewer) show(p lessons.Proposal) {
-	fmt.Fprintf(r.out, "\n%s\n  when: %s\n", p.Text, render.Visible(strings.Join(p.When, ", ")))
+	fmt.Fprintf(r.out, "\n%s\n  when: %s\n", p.Text, words.Visible(strings.Join(p.When, ", ")))
 	if old, err := r.store.Get(p.Replaces); err == nil {
 		fmt.Fprintf(r.out, "  replaces: %q (%s)\n", old.Text, old.Key())
 	}

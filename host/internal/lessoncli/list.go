@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 )
 
@@ -86,7 +87,7 @@ func printList(out io.Writer, list []lessons.Lesson, proposals int) {
 			facts = append(facts, "retired")
 		}
 		fmt.Fprintf(out, "%s  %s\n    %s\n", l.Key(), sentence(l), strings.Join(facts, "; "))
-		if folder := render.Visible(filepath.Dir(l.File)); !slices.Contains(folders, folder) {
+		if folder := words.Visible(filepath.Dir(l.File)); !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
 	}
@@ -138,7 +139,7 @@ func asText(text string) string {
 }
 
 func codeSpan(text string) string {
-	text = render.Visible(text)
+	text = words.Visible(text)
 	if !strings.Contains(text, "`") {
 		return "`" + text + "`"
 	}

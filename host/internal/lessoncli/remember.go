@@ -8,14 +8,19 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/brainspike/brainspike/host/internal/keeper"
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/internal/client"
+	"github.com/brainspike/brainspike/internal/engine/words"
+	"github.com/brainspike/brainspike/internal/history/archive"
 	"github.com/brainspike/brainspike/internal/history/lessons"
 	"github.com/brainspike/brainspike/internal/history/mask"
+	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/redact"
 )
 
@@ -44,6 +49,7 @@ Every agent is then told once in each conversation, at the moment that --when na
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			l.Date = lastSaid(l.Sources)
 			if running := client.RunningConversation(); len(l.Sources) == 0 && running != "" {
 				withSource := l
 				withSource.Sources = []string{"conversations:" + running}
@@ -68,8 +74,26 @@ Every agent is then told once in each conversation, at the moment that --when na
 	flags.StringArrayVar(&l.When, "when", nil, "a `TRIGGER`; give the flag once for each")
 	flags.BoolVar(&l.Global, "global", false, "keep it for all projects")
 	flags.StringArrayVar(&replaces, "replaces", nil, "retire the lesson with this `KEY`")
-	flags.StringArrayVar(&l.Sources, "from", nil, "the `KEY` of an exchange that it came from; by default, the running conversation")
+	flags.StringArrayVar(&l.Sources, "from", nil, "the `KEY` of an exchange that it came from, which gives its date; by default, the running conversation")
 	return cmd
+}
+
+// lastSaid gives the time of the latest exchange among the keys, or zero if the archive has none of them.
+func lastSaid(keys []string) (last time.Time) {
+	var a archive.Archive
+	defer a.Close()
+	for _, key := range keys {
+		id, line := archive.ParseKey(strings.TrimPrefix(key, keeper.Probe+":"))
+		h, err := a.Find(project.Current("").Key(), id)
+		if err != nil || line == 0 {
+			continue
+		}
+		c, _ := a.LoadAt(h, line) // a date is not worth losing the lesson for
+		if i, found := c.At(line); found && c.Exchanges[i].Began.After(last) {
+			last = c.Exchanges[i].Began
+		}
+	}
+	return last
 }
 
 func workingFolder() string {
@@ -89,7 +113,7 @@ func commandFor(l lessons.Lesson, replaces []string) string {
 	if l.Global {
 		args = append(args, "--global")
 	}
-	return render.Visible(shellescape.QuoteCommand(append(args, "--", l.Text)))
+	return words.Visible(shellescape.QuoteCommand(append(args, "--", l.Text)))
 }
 
 func report(out io.Writer, saved lessons.Saved) {
@@ -116,5 +140,5 @@ func reach(l lessons.Lesson) string {
 	return "this project"
 }
 
-func sentence(l lessons.Lesson) string { return render.Visible(l.Text) }
-func triggers(l lessons.Lesson) string { return render.Visible(strings.Join(l.When, ", ")) }
+func sentence(l lessons.Lesson) string { return words.Visible(l.Text) }
+func triggers(l lessons.Lesson) string { return words.Visible(strings.Join(l.When, ", ")) }

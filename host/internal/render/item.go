@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/redact"
 )
 
@@ -14,7 +15,7 @@ const MaxItem = 12 << 10
 // Item makes an item's contents fit for a terminal and for an agent. It masks before it
 // cuts, since half a secret would no longer be recognised.
 func Item(text string) string {
-	text = strings.TrimSpace(redact.Mask(Visible(strings.ReplaceAll(text, "\r\n", "\n"))))
+	text = strings.TrimSpace(redact.Mask(words.Visible(strings.ReplaceAll(text, "\r\n", "\n"))))
 	if len(text) <= MaxItem {
 		return text
 	}

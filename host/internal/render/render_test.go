@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/project"
 	"github.com/brainspike/brainspike/internal/testkit"
 )
@@ -90,7 +91,7 @@ func TestInvisibleCharactersCannotSpellText(t *testing.T) {
 		if got := Line(given, 80); got != want {
 			t.Errorf("%+q: got %+q", given, got)
 		}
-		if got := escapePath(given); Visible(got) != got || given == want && got != given {
+		if got := escapePath(given); words.Visible(got) != got || given == want && got != given {
 			t.Errorf("the path %+q: got %+q", given, got)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // Line makes a probe's text one line of at most limit characters, which is safe
 // on a terminal and cannot pass for our markers.
 func Line(s string, limit int) string {
-	s = strings.Join(strings.Fields(Visible(s[:min(len(s), 16*limit)])), " ")
+	s = strings.Join(strings.Fields(words.Visible(s[:min(len(s), 16*limit)])), " ")
 	for strings.Contains(s, "===") && namesUs(s) {
 		s = strings.ReplaceAll(s, "===", "=")
 	}
@@ -46,35 +46,6 @@ func namesUs(s string) bool {
 	return false
 }
 
-// Visible removes what steers a display or can spell hidden text. Of white space it
-// keeps line feeds and tabs, and turns the rest into spaces.
-func Visible(s string) string {
-	var previous rune
-	return strings.Map(func(r rune) rune {
-		before := previous
-		previous = r
-		switch {
-		case r == '\n', r == '\t':
-		case unicode.IsSpace(r):
-			return ' '
-		case hidden(r) && !spells(before, r):
-			return -1
-		}
-		return r
-	}, words.WithoutTerminalCodes(strings.ToValidUTF8(s, "")))
-}
-
-func hidden(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// spells reports whether a hidden character is part of how Persian or an emoji is
-// written. One such character may follow a visible one.
-func spells(before, r rune) bool {
-	const nonJoiner, joiner, asEmoji = '\u200c', '\u200d', '\ufe0f'
-	return (r == nonJoiner || r == joiner || r == asEmoji) && before >= utf8.RuneSelf && !hidden(before) || before == asEmoji && r == joiner
-}
-
 // escapeText is Line for the agent's context, where a quote could end a title and a
 // tag could pass for the client's own.
 func escapeText(s string, limit int) string {
@@ -88,11 +59,11 @@ func escapeText(s string, limit int) string {
 // escapePath keeps a path or id whole, since it has to be opened. One that could break
 // out of its line is written as a quoted string with escapes.
 func escapePath(s string) string {
-	if Visible(s) == s && !strings.ContainsAny(s, "<\"\n\t") && !strings.Contains(s, "===") {
+	if words.Visible(s) == s && !strings.ContainsAny(s, "<\"\n\t") && !strings.Contains(s, "===") {
 		return s
 	}
 	quoted := strconv.Quote(s)
-	if Visible(quoted) != quoted {
+	if words.Visible(quoted) != quoted {
 		quoted = strconv.QuoteToASCII(s)
 	}
 	return strings.NewReplacer("=", `\x3d`, "<", `\x3c`).Replace(quoted)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 // Main runs a command line, and returns an exit status that means what the host's does.
@@ -21,7 +21,7 @@ func Main(ctx context.Context, root *cobra.Command) int {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentPreRun = func(*cobra.Command, []string) { status = 1 }
 	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "brainspike:", render.Visible(err.Error()))
+		fmt.Fprintln(os.Stderr, "brainspike:", words.Visible(err.Error()))
 		return status
 	}
 	return 0

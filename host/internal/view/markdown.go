@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/brainspike/brainspike/host/internal/render"
+	"github.com/brainspike/brainspike/internal/engine/words"
 )
 
 // A text beyond these limits is shown as it is, since some marks take the parser time in
@@ -84,7 +84,7 @@ func isTooDense(source string) bool {
 }
 
 // visible removes the characters that would hide or reorder what a person reads.
-func visible(s string) string { return render.Visible(strings.ReplaceAll(s, "\r\n", "\n")) }
+func visible(s string) string { return words.Visible(strings.ReplaceAll(s, "\r\n", "\n")) }
 
 // withoutMarkup gives the words of a short Markdown text.
 func withoutMarkup(s string) string {

@@ -114,15 +114,7 @@ func checkedText(text string) (string, error) {
 }
 
 // OneLine joins a text's lines, and removes what a reader of it could not see.
-func OneLine(text string) string {
-	const nonJoiner, joiner = '\u200c', '\u200d' // Persian and the scripts of India spell with these
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		if !unicode.IsSpace(r) && unicode.In(r, unicode.Cc, unicode.Cf) && r != nonJoiner && r != joiner {
-			return -1
-		}
-		return r
-	}, words.WithoutTerminalCodes(text))), " ")
-}
+func OneLine(text string) string { return strings.Join(strings.Fields(words.Visible(text)), " ") }
 
 func checkedTriggers(when []string) (checked []string, err error) {
 	for _, text := range when {

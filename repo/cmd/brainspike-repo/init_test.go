@@ -121,3 +121,10 @@ func TestDoctorNeedsNoCommitAndNoFullHistory(t *testing.T) {
 	r.sh("git push -q origin main")
 	r.clone("~/shallow", "--depth=1").exits(0, "git switch -q --detach; brainspike repo sync && brainspike repo doctor")
 }
+
+func TestAClonesTextCannotSteerTheTerminal(t *testing.T) {
+	r := optedIn(t)
+	r.commit("lefthook.yml", "extends: [\"a\\e[2J.yml\"]\n", "brainspike-repo.toml", "\"b\\u001b[2J\" = 1\n\"b\\u001b[2J\" = 2\n")
+	r.exits(2, "brainspike repo sync", "brainspike-repo.toml", "!\x1b")
+	r.exits(2, `brainspike repo doctor "$(printf 'absent\033[2J')"`, "absent", "!\x1b")
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/repo/internal/git"
 )
 
@@ -30,7 +31,9 @@ func Main() int {
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.SetOut(os.Stdout)
+	// Messages quote a clone's files and a model's answers.
+	root.SetOut(words.VisibleWriter{To: os.Stdout})
+	root.SetErr(words.VisibleWriter{To: os.Stderr})
 	root.AddCommand(initCommand(), syncCommand(), uninstallCommand(), doctorCommand(), scanCommand(), auditCommand(),
 		landCommand(), consolidateCommand(), hookCommand(), prePushCommand())
 	err := root.ExecuteContext(ctx)
@@ -39,7 +42,7 @@ func Main() int {
 	} else if errors.Is(err, errFound) {
 		return 1
 	}
-	fmt.Fprintln(os.Stderr, "brainspike repo:", err)
+	root.PrintErrln("brainspike repo:", err)
 	return 2
 }
 

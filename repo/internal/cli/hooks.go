@@ -26,7 +26,7 @@ func hookCommand() *cobra.Command {
 				}
 			}()
 			o.Dir = append(args, ".")[0]
-			if err := hook.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), o); err != nil {
+			if err := hook.Run(cmd.Context(), cmd.InOrStdin(), os.Stdout, o); err != nil {
 				cmd.PrintErrln("brainspike repo:", err)
 			}
 		},

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/repo/internal/config"
 	"github.com/brainspike/brainspike/repo/internal/git"
 )
@@ -112,10 +112,5 @@ func patches(ctx context.Context, r git.Repo, commits []git.Commit) (string, err
 
 // plain makes a model's answer safe to show in a terminal.
 func plain(text string) string {
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text[:min(len(text), maxAdvice)]))
+	return strings.TrimSpace(words.Visible(text[:min(len(text), maxAdvice)]))
 }
