@@ -289,3 +289,22 @@ func TestACodexSubagentsModelGetsTheLessons(t *testing.T) {
 	}
 	once(t, sent[first], "SUBTASK", branchRule)
 }
+
+func TestALessonIsDatedByTheWordsThatItCameFrom(t *testing.T) {
+	u := withDocs(t, lessonPrograms...)
+	u.Env = append(u.Env, "BRAINSPIKE_PROBE_TIMEOUT=3", "BRAINSPIKE_NOW=2026-06-01T12:00:00Z")
+	exchange := `{"line": %d, "began": "2026-03-%02[1]dT12:00:00Z", "ended": "2026-03-%02[1]dT12:05:00Z", "steps": [{"kind": "prompt", "text": "words"}]}`
+	u.Run("import", u.Write("~/export", `{"type": "brainspike-export", "version": 1}`+"\n"+fmt.Sprintf(
+		`{"type": "conversation", "project": %q, "id": "kq3w7ab2", "agent": "claude", "session": "s", "exchanges": [%s, %s]}`+"\n",
+		u.Dir, fmt.Sprintf(exchange, 4), fmt.Sprintf(exchange, 9))))
+	for text, c := range map[string]struct{ from, date string }{
+		branchRule: {"--from conversations:kq3w7ab2.4", "2026-03-04"},
+		specRule:   {"--from kq3w7ab2.9 --from kq3w7ab2.4", "2026-03-09"},
+		hostFact:   {"--from conversations:absent.4", "2026-06-01"},
+	} {
+		u.Run(append([]string{"remember", text}, strings.Fields(c.from)...)...)
+		expect(t, u.Read(lessonRows(u)[text].File), "date: "+c.date)
+	}
+	// An old date does not hide from the user that a lesson is new.
+	expect(t, u.Send(testkit.Event{"hook_event_name": "SessionStart", "session_id": "s", "source": "startup"}).SystemMessage, branchRule)
+}
