@@ -49,6 +49,9 @@ func installBinaries(from, work string) error {
 		errs = append(errs, copyBinary(filepath.Join(work, "empty"), filepath.Join(work, "floor", "brainspike-probe-"+name)))
 	}
 	errs = append(errs, copyProduct(from, filepath.Join(work, "bin")))
+	if *base != "" {
+		errs = append(errs, copyProduct(*base, filepath.Join(work, "base")))
+	}
 	return errors.Join(errs...)
 }
 

@@ -24,6 +24,7 @@ const (
 	warmAll        = "Warm, every layer"
 	unwatched      = "Warm, no watcher"
 	silentRead     = "Read with no crumb"
+	baseRead       = "Read with no crumb, base"
 	lessonsCommand = "Command, 200 lessons"
 	lessonsRead    = "Read, 200 lessons"
 	cold           = "Cold"
@@ -73,11 +74,14 @@ func (b *bench) addBaselines(c *corpus) {
 func (b *bench) addSize(c *corpus) {
 	slow := (b.runs + 4) / 5
 	five := b.withFiveLayers(c)
-	every := b.withEveryLayer(c)
+	every := b.withEveryLayer(c, "bin")
 	b.addPrompts(warm, b.runs, five, searched).residents = five
 	b.addPrompts(warmAll, b.runs, every, slices.Concat(searched, extra)).residents = every
 	b.addPrompts(unwatched, b.runs, b.withFiveLayers(c, watch.OffVariable+"=0"), searched)
-	b.addRead(every)
+	b.addRead(silentRead, every)
+	if *base != "" {
+		b.addRead(baseRead, b.withEveryLayer(c, "base"))
+	}
 	b.addLessons(c)
 
 	stopped := b.withFiveLayers(c)
@@ -109,7 +113,7 @@ func (b *bench) addPrompts(name string, runs int, u *user, layers []string) *ser
 }
 
 // addRead adds the first Read of a file whose history is too old for a crumb.
-func (b *bench) addRead(u *user) {
+func (b *bench) addRead(name string, u *user) {
 	read := func(n int) (sample, error) {
 		path := filepath.Join(u.project, sourceFile(n%filesOnDisk))
 		s, err := u.hook(u.event("PreToolUse", object{"tool_name": "Read", "tool_input": object{"file_path": path}}))
@@ -119,7 +123,7 @@ func (b *bench) addRead(u *user) {
 		return s, err
 	}
 	// A silent Read leaves no record, so see once that it does start a probe.
-	b.add(silentRead, u.size, b.runs, read).prepare = func() error {
+	b.add(name, u.size, b.runs, read).prepare = func() error {
 		_, indexErr := u.index()
 		stopErr := u.stop()
 		_, readErr := read(0)

@@ -12,7 +12,7 @@ const lessonCount = 200
 // addLessons adds tool calls that match none of a user's many lessons. The user has every
 // layer, as for the Read with no crumb.
 func (b *bench) addLessons(c *corpus) {
-	u := b.withEveryLayer(c)
+	u := b.withEveryLayer(c, "bin")
 	u.env = append(u.env, "XDG_DATA_HOME="+filepath.Join(u.dir, "data"))
 	call := func(tool, field, value string) (sample, error) {
 		return u.hook(u.event("PreToolUse", object{"tool_name": tool, "tool_input": object{field: value}}))

@@ -23,6 +23,7 @@ import (
 
 var (
 	bin     = flag.String("bin", "", "the `folder` that holds brainspike and its probes")
+	base    = flag.String("base", "", "the `folder` of another build, to compare a silent Read with")
 	only    = flag.String("cases", "", "time only the cases whose names match this `regexp`, such as 'Floor|Warm'")
 	sizes   = flag.String("sizes", "1,10", "multiples of the usual size: 500 docs, 200 memory files, 10,000 observations, 5,000 graph nodes")
 	hundred = flag.Bool("100x", false, "add the size 100, which needs some GB of disk and many minutes")

@@ -13,7 +13,7 @@ import (
 // not counted, so that filling the caches does not pass for growth.
 func (b *bench) soak(c *corpus, prompts int) error {
 	const warmUp, rows = 100, 5
-	u := b.withEveryLayer(c)
+	u := b.withEveryLayer(c, "bin")
 	a := &answers{layers: slices.Concat(searched, extra)}
 	if _, err := u.index(); err != nil {
 		return err

@@ -26,6 +26,7 @@ var furtherTargets = []ratioTarget{
 	{"Slowest during a build over pipeline, 10x", 10, duringBuild, pipeline, 5},
 	{"Command with 200 lessons over Read", 1, lessonsCommand, silentRead, 1},
 	{"Read with 200 lessons over Read", 1, lessonsRead, silentRead, 1},
+	{"Read with 200 lessons over the base's Read", 1, lessonsRead, baseRead, 1},
 	{"Warm over pipeline", 1, warm, pipeline, 1.0 / 5},
 	{"Warm over pipeline, 10x", 10, warm, pipeline, 1.0 / 12},
 	{"Warm over ripgrep, 10x", 10, warm, ripgrep, 1},

@@ -139,8 +139,8 @@ func (b *bench) withFiveLayers(c *corpus, env ...string) *user {
 }
 
 // withEveryLayer makes a user who has every layer that needs no server.
-func (b *bench) withEveryLayer(c *corpus) *user {
-	u := b.newUser(c, "bin", "BRAINSPIKE_NOTES="+c.vault())
+func (b *bench) withEveryLayer(c *corpus, bin string) *user {
+	u := b.newUser(c, bin, "BRAINSPIKE_NOTES="+c.vault())
 	u.configure(true, extra...)
 	return u
 }
