@@ -53,6 +53,7 @@ type Session struct {
 	// left running.
 	Scratch string
 
+	key        string
 	offFolders []string
 }
 
@@ -60,7 +61,8 @@ type Session struct {
 // installed probes cannot be read, it returns the error beside a session that has
 // the built-in ones.
 func NewSession(p project.Project) (*Session, error) {
-	s := &Session{Config: config.Load().For(p), Project: p, offFolders: switches.OffInside(p.Key())}
+	key := p.Key()
+	s := &Session{Config: config.Load().For(p), Project: p, key: key, offFolders: switches.OffInside(key)}
 	var err error
 	s.Probes, err = registry.List(s.Config)
 	return s, err
@@ -207,7 +209,7 @@ func (s *Session) scope(name string) *pb.Scope {
 	return &pb.Scope{
 		Cwd: valid(s.Project.Cwd), Root: valid(s.Project.Root), MainRoot: valid(s.Project.Main), CacheDir: valid(cacheDir),
 		SettingsJson: s.Config.Probes[name].SettingsJSON(), HostCommand: valid(HostCommand()), HostVersion: version.Number,
-		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off || s.Scratch != "", Project: valid(s.Project.Key()),
+		Isolate: s.Config.Isolate, ExcludeProjects: s.Config.Exclude, Off: s.Off || s.Scratch != "", Project: valid(s.key),
 		OffFolders: s.offFolders,
 	}
 }
