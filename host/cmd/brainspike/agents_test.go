@@ -223,7 +223,7 @@ func TestTheGlobalHooksNoticeIsOnTheScreen(t *testing.T) {
 		"codex":    {"--dangerously-bypass-hook-trust", "--model", "mock", retryPrompt},
 		"copilot":  {"-i", retryPrompt},
 		"gemini":   {"--model", "gemini-2.5-flash", "-i", retryPrompt},
-		"opencode": {"--prompt", "hello"},
+		"opencode": {"--prompt", retryPrompt},
 		"pi":       {"--provider", "mock", "--model", "mock", retryPrompt},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -231,13 +231,11 @@ func TestTheGlobalHooksNoticeIsOnTheScreen(t *testing.T) {
 			agent := agenttest.New(u, name, answer, answer)
 			agent.Trust(u.Dir)
 			u.Run("install", "--agent", name, "--global")
-			screen := agent.Open(args...)
-			// On a busy machine, OpenCode sometimes shows no notice for the first prompt.
-			if name == "opencode" {
-				screen.WaitFor("ANSWER")
-				screen.Send(retryPrompt)
+			screen := agent.Open(args...).WaitFor("brainspike: docs/retries.md")
+			expect(t, screen, "!=== brainspike")
+			if name == "opencode" { // whose latest notice replaces any other
+				expect(t, screen, "a map of 2 pages")
 			}
-			expect(t, screen.WaitFor("brainspike: docs/retries.md"), "!=== brainspike")
 		})
 	}
 }

@@ -4,15 +4,25 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
   /** The sessions that get a briefing with their first message, and why they started. */
   const unbriefed = new Map<string, string>();
 
+  /**
+   * Notices wait until the model answers. OpenCode shows only its latest toast, and draws
+   * a new conversation over one that came before it.
+   */
+  const notices: string[] = [];
+
   async function send(name: string, session: string, fields: Record<string, unknown>): Promise<string> {
     const reply = await sendEvent({ hook_event_name: name, session_id: session, cwd: directory, ...fields });
     if (reply.notice !== "") {
-      void notify(reply.notice);
+      notices.push(reply.notice);
     }
     return reply.context;
   }
 
-  async function notify(message: string): Promise<void> {
+  async function showNotices(): Promise<void> {
+    const message = notices.splice(0).join("\n");
+    if (message === "") {
+      return;
+    }
     try {
       await client.tui.showToast({ body: { message, variant: "info" } });
     } catch {
@@ -29,6 +39,9 @@ export async function brainspike({ client, directory }: PluginInput): Promise<Ho
         unbriefed.delete(event.properties.info.sessionID);
       } else if (event.type === "session.compacted" || event.type === "session.idle") {
         await send(event.type, event.properties.sessionID, {});
+        void showNotices();
+      } else if (event.type === "message.part.updated" && event.properties.part.type === "step-start") {
+        void showNotices();
       }
     },
 
