@@ -113,8 +113,11 @@ func checkedText(text string) (string, error) {
 	return text, nil
 }
 
-// OneLine joins a text's lines, and removes what a reader of it could not see.
-func OneLine(text string) string { return strings.Join(strings.Fields(words.Visible(text)), " ") }
+// OneLine joins a text's lines, and removes what a reader of it could not see. A byte that is
+// not UTF-8 leaves a mark, so that no letter is lost unnoticed.
+func OneLine(text string) string {
+	return strings.Join(strings.Fields(words.Visible(strings.ToValidUTF8(text, "\uFFFD"))), " ")
+}
 
 func checkedTriggers(when []string) (checked []string, err error) {
 	for _, text := range when {

@@ -226,3 +226,9 @@ func TestASpaceAtTheEndOfACommandCounts(t *testing.T) {
 		t.Errorf("got %q, %v", trigger.Pattern, err)
 	}
 }
+
+func TestAByteOfAnotherEncodingLeavesAMark(t *testing.T) {
+	if got := OneLine("the caf\xe9\nschema"); got != "the caf\uFFFD schema" {
+		t.Errorf("got %q", got)
+	}
+}
