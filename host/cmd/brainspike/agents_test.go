@@ -228,7 +228,7 @@ func TestTheGlobalHooksNoticeIsOnTheScreen(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := withRepository(t)
-			agent := agenttest.New(u, name, answer, answer)
+			agent := agenttest.New(u, name, answer)
 			agent.Trust(u.Dir)
 			u.Run("install", "--agent", name, "--global")
 			screen := agent.Open(args...).WaitFor("brainspike: docs/retries.md")

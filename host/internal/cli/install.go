@@ -33,7 +33,7 @@ it again is safe: it upgrades an earlier install, and replaces the shell tool's 
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			in.Session = newSession(cmd)
-			in.Out = visibleWriter{cmd.OutOrStdout()}
+			in.Out = words.VisibleWriter{To: cmd.OutOrStdout()}
 			in.Progress = io.Discard
 			in.Session.Redetect = true
 			in.Project = in.Session.Project
@@ -63,21 +63,11 @@ your installed probes stay.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			target.Project = project.Find("")
 			defer launch.StopAll()
-			return install.Uninstall(target, visibleWriter{cmd.OutOrStdout()})
+			return install.Uninstall(target, words.VisibleWriter{To: cmd.OutOrStdout()})
 		},
 	}
 	addTargetFlags(cmd, &target, "delete")
 	return cmd
-}
-
-// visibleWriter is for a report that names paths. It drops what would steer a terminal.
-type visibleWriter struct{ out io.Writer }
-
-func (w visibleWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(w.out, words.Visible(string(p))); err != nil {
-		return 0, err
-	}
-	return len(p), nil
 }
 
 // allAgents is the value of --agent for which the client is nil.
@@ -121,6 +111,6 @@ func addTargetFlags(cmd *cobra.Command, t *install.Target, verb string) {
 
 func sayIfOff(cmd *cobra.Command, p project.Project) {
 	if why, undo := switches.WhyOff(p); why != "" {
-		fmt.Fprintf(visibleWriter{cmd.OutOrStdout()}, "The hook is silent here, because %s; %s.\n", why, undo)
+		fmt.Fprintf(words.VisibleWriter{To: cmd.OutOrStdout()}, "The hook is silent here, because %s; %s.\n", why, undo)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/host/internal/render"
 	"github.com/brainspike/brainspike/internal/config"
+	"github.com/brainspike/brainspike/internal/engine/words"
 	"github.com/brainspike/brainspike/internal/plugin/launch"
 )
 
@@ -66,7 +67,7 @@ A probe runs with your rights and sees your prompts. Install only what you trust
 				o, err = install.Probe(cmd.Context(), session, args[0], false)
 			}
 			if err == nil {
-				printOutcome(visibleWriter{cmd.OutOrStdout()}, session, o)
+				printOutcome(words.VisibleWriter{To: cmd.OutOrStdout()}, session, o)
 			}
 			return err
 		},

@@ -53,6 +53,7 @@ type Session struct {
 	// left running.
 	Scratch string
 
+	// key is Project.Key(), which reads the disk, and which every probe is told.
 	key        string
 	offFolders []string
 }

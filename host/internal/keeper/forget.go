@@ -153,7 +153,7 @@ func byKeys(a *archive.Archive, project string, keys []string) (chooser, error) 
 	named := map[string]bool{} // IDs, sessions and the keys of exchanges
 	concerned := map[string]bool{}
 	for _, key := range keys {
-		id, line := archive.ParseKey(strings.TrimPrefix(key, Probe+":"))
+		id, line := ParseKey(key)
 		h, err := a.Find(project, id)
 		var c archive.Conversation
 		if err == nil {

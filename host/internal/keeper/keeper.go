@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/brainspike/brainspike/host/internal/registry"
 	"github.com/brainspike/brainspike/host/internal/scrub"
@@ -18,6 +19,11 @@ import (
 
 // Probe is the name of the probe that answers from the archive.
 const Probe = "conversations"
+
+// ParseKey is [archive.ParseKey] for a key that may start with the probe's name.
+func ParseKey(key string) (id string, line int) {
+	return archive.ParseKey(strings.TrimPrefix(key, Probe+":"))
+}
 
 // CatchUp imports what is new in a project, and removes what must go. It does nothing in a
 // project whose conversations the user has not turned on.

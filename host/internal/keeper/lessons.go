@@ -89,7 +89,7 @@ func (f Forgetting) holds(text string) bool {
 
 // covers reports whether the exchange with that key will go.
 func (f Forgetting) covers(key string) bool {
-	id, line := archive.ParseKey(strings.TrimPrefix(key, Probe+":"))
+	id, line := ParseKey(key)
 	return slices.ContainsFunc(f.Parts, func(p Part) bool {
 		return (p.ID == id || p.Session == id) && (p.Whole || line == 0 || slices.ContainsFunc(p.Exchanges, func(x archive.Exchange) bool { return x.Line == line }))
 	})

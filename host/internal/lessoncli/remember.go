@@ -49,7 +49,8 @@ Every agent is then told once in each conversation, at the moment that --when na
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			l.Date = lastSaid(l.Sources)
+			here := project.Current("").Key()
+			l.Date = lastSaid(here, l.Sources)
 			if running := client.RunningConversation(); len(l.Sources) == 0 && running != "" {
 				withSource := l
 				withSource.Sources = []string{"conversations:" + running}
@@ -58,7 +59,7 @@ Every agent is then told once in each conversation, at the moment that --when na
 					l = checked
 				}
 			}
-			saved, err := storeHere().Add(l, replaces...)
+			saved, err := lessons.Open(here).Add(l, replaces...)
 			if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "If a sandbox forbids the write, run this outside it, or ask the user to run it in %s:\n  %s\n",
 					workingFolder(), commandFor(l, replaces))
@@ -79,12 +80,12 @@ Every agent is then told once in each conversation, at the moment that --when na
 }
 
 // lastSaid gives the time of the latest exchange among the keys, or zero if the archive has none of them.
-func lastSaid(keys []string) (last time.Time) {
+func lastSaid(projectKey string, keys []string) (last time.Time) {
 	var a archive.Archive
 	defer a.Close()
 	for _, key := range keys {
-		id, line := archive.ParseKey(strings.TrimPrefix(key, keeper.Probe+":"))
-		h, err := a.Find(project.Current("").Key(), id)
+		id, line := keeper.ParseKey(key)
+		h, err := a.Find(projectKey, id)
 		if err != nil || line == 0 {
 			continue
 		}

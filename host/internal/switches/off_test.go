@@ -2,26 +2,18 @@ package switches
 
 import (
 	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/brainspike/brainspike/internal/project"
+	"github.com/brainspike/brainspike/internal/testkit"
 )
 
 func TestASwitchFollowsItsCheckout(t *testing.T) {
-	home := project.Resolve(t.TempDir())
-	t.Setenv("HOME", home)
-	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, "config"))
-	sh := func(script string) {
-		t.Helper()
-		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-		cmd.Dir = home
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", script, err, out)
-		}
-	}
-	at := func(dir string) Switch { return For(project.Find(filepath.Join(home, dir))) }
+	u := testkit.NewUser(t)
+	t.Setenv("HOME", u.Home)
+	t.Setenv("XDG_CONFIG_HOME", "")
+	sh := func(script string) { u.Must("sh", "-ec", script) }
+	at := func(dir string) Switch { return For(project.Find(u.Path(dir))) }
 	expect := func(err error, want map[string]bool) {
 		t.Helper()
 		if err != nil {
@@ -39,7 +31,7 @@ func TestASwitchFollowsItsCheckout(t *testing.T) {
 
 	sh("cp -Rp app copy")
 	expect(nil, map[string]bool{"copy": true})
-	expect(os.Rename(filepath.Join(home, "app"), filepath.Join(home, "moved")), map[string]bool{"moved": true})
+	expect(os.Rename(u.Path("app"), u.Path("moved")), map[string]bool{"moved": true})
 
 	// What is turned on in its old place is another project.
 	sh(newRepo)

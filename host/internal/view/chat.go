@@ -60,7 +60,7 @@ func conversationPath(key string) string {
 
 // load finds the conversation of a key, and the place of the exchange that it names, or -1.
 func (r *request) load(project, key string) (c archive.Conversation, place int, err error) {
-	id, line := archive.ParseKey(strings.TrimPrefix(key, keeper.Probe+":"))
+	id, line := keeper.ParseKey(key)
 	h, err := r.archive.Find(project, id)
 	if err == nil {
 		c, err = r.archive.Load(h)

@@ -55,8 +55,9 @@ func worktrees(key, git string) (roots []string) {
 
 // Marks tell one checkout from all others, even from another clone of the same repository.
 // Its first commit would not do: two clients' projects may start from one template.
-func Marks(key string) (all []string) {
-	git := gitFolder(key)
+func Marks(key string) []string { return marks(key, gitFolder(key)) }
+
+func marks(key, git string) (all []string) {
 	// A folder keeps these when it is moved within a file system.
 	dir := cmp.Or(git, key)
 	if info, err := os.Stat(dir); err == nil && !stamp.Born(dir).IsZero() {

@@ -47,7 +47,7 @@ func Look(key string) Place {
 		return known
 	}
 	git := gitFolder(key)
-	p := Place{Key: key, Marks: Marks(key), InGit: git != "", Roots: slices.Concat([]string{key}, worktrees(key, git), known.Roots)}
+	p := Place{Key: key, Marks: marks(key, git), InGit: git != "", Roots: slices.Concat([]string{key}, worktrees(key, git), known.Roots)}
 	// Once another project has been seen in a former folder, what is filed there is its own.
 	p.Former = slices.DeleteFunc(slices.Clone(known.Former), func(old string) bool { return paths.Exists(fileOf(old)) })
 	if !slices.Equal(p.Marks, known.Marks) {
